@@ -1,0 +1,1 @@
+"""Chalktree's library. Start with `api`; the algorithms are in `learn`."""

@@ -1,0 +1,63 @@
+"""A table encoded as numbers, ready to learn from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Column:
+    """An attribute or the target."""
+
+    name: str
+    levels: tuple[str, ...] = ()
+    """The categories, in order of first appearance. A column of numbers has none."""
+    edges: tuple[float, ...] = ()
+    """For numbers binned into categories: the inner edges, each belonging to the bin below it."""
+
+    @property
+    def is_numeric(self) -> bool:
+        return not self.levels
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows with a known target. Nothing writes to its arrays."""
+
+    attributes: tuple[Column, ...]
+    values: Floats
+    """One C-contiguous line per attribute: a number, or an index into `levels`; NaN where missing, never infinite."""
+    target: Column
+    y: NDArray[Any]
+    """The index of each row's class (intp), or its number (float64)."""
+    row_numbers: Ints
+    """Each row's place in the learner's table, from 1."""
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def is_regression(self) -> bool:
+        return self.target.is_numeric
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.target.levels
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.values).any())
+
+    def index_of(self, name: str) -> int:
+        return [attribute.name for attribute in self.attributes].index(name)
+
+    def take(self, rows: Ints) -> Self:
+        """These rows alone, with the same categories and classes."""
+        return replace(self, values=self.values.take(rows, axis=1), y=self.y[rows], row_numbers=self.row_numbers[rows])

@@ -1,0 +1,1 @@
+"""Decisions as blocks of arithmetic, with no prose, markup or rounding."""

@@ -1,0 +1,1 @@
+"""The algorithms. Read `criteria`, then `grow`, then `classify`."""

@@ -1,0 +1,1 @@
+"""Blocks and trees as text, Markdown, HTML, LaTeX and pictures, in a language and a notation."""
