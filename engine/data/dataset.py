@@ -55,6 +55,16 @@ class Dataset:
     def has_gaps(self) -> bool:
         return bool(np.isnan(self.values).any())
 
+    def distinct(self, attribute: int) -> tuple[Floats, Ints]:
+        """An attribute's distinct values in rising order, and the first row that has each."""
+        if attribute not in self._distinct:
+            self._distinct[attribute] = np.unique(self.values[attribute], return_index=True)
+        return self._distinct[attribute]
+
+    @cached_property
+    def _distinct(self) -> dict[int, tuple[Floats, Ints]]:
+        return {}
+
     def index_of(self, name: str) -> int:
         return [attribute.name for attribute in self.attributes].index(name)
 

@@ -1,0 +1,46 @@
+"""Limits that turn a tree that would fill the memory, or never finish, into a message."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data.dataset import Dataset, Ints
+from ..messages import Refusal
+from .frontier import Frontier
+from .recipe import Recipe
+from .rows import UNKNOWN
+from .splits import Splits
+
+MANY_VALUES = 20
+MOST_BRANCHES_TO_IMITATE = 100
+
+
+@dataclass
+class Budget:
+    """What is left to spend. Every limit leaves room for a full binary tree on the table."""
+
+    nodes: int
+    rows_at_once: int
+    """Rows with gaps are copied into every branch, so a depth can hold more rows than the table."""
+    row_visits: int
+
+    @classmethod
+    def of(cls, data: Dataset, recipe: Recipe) -> "Budget":
+        if recipe.missing == "surrogates" and recipe.categories == "multiway":
+            for column in data.attributes:
+                if len(column.levels) > MOST_BRANCHES_TO_IMITATE:
+                    raise Refusal("learn.too_many_branches", column=column.name, count=len(column.levels))
+        rows_at_once = min(500_000 + 20 * len(data), max(2 * len(data), 200_000_000 // len(data.attributes)))
+        return cls(100_000 + 5 * len(data), rows_at_once, 100_000_000 + 300 * len(data))
+
+    def spend(self, frontier: Frontier, splits: Splits, n_children: Ints, branch: Ints, depth: int) -> None:
+        """Charge for one more depth, before it is built."""
+        copies = len(branch) + int((n_children[frontier.rows.node[branch == UNKNOWN]] - 1).sum())
+        self.nodes -= int(n_children.sum())
+        self.row_visits -= len(branch)
+        if self.nodes >= 0 and self.row_visits >= 0 and copies <= self.rows_at_once:
+            return
+        widest = frontier.data.attributes[splits.records["attribute"][np.argmax(n_children)]]
+        if n_children.max() > MANY_VALUES:
+            raise Refusal("learn.too_many_branches", column=widest.name, count=len(widest.levels))
+        raise Refusal("learn.too_deep", depth=depth)

@@ -1,0 +1,64 @@
+"""Sending rows down a finished tree."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..data.dataset import Floats, Ints
+from .filling import as_seen
+from .rows import UNKNOWN, Rows, send_down
+from .surrogates import ask_surrogates
+from .tree import Node, Tree, likeliest
+
+
+def predict(tree: Tree, values: Floats) -> Floats:
+    """For each row (down), the answers of the leaves that it reaches, weighted by how much of it arrives."""
+    answers = np.zeros((values.shape[1], tree.answers.shape[1]))
+    # A few rows at a time, since a row that is all gaps reaches every leaf.
+    step = max(1, 20_000_000 // tree.n_leaves) if np.isnan(values).any() else max(1, len(answers))
+    for start in range(0, len(answers), step):
+        for rows in descend(tree, np.ascontiguousarray(values[:, start : start + step])):
+            ends = rows.take(tree.children.count[rows.node] == 0)
+            np.add.at(answers, start + ends.row, ends.weight[:, None] * tree.answers[ends.node])
+    return answers
+
+
+def verdicts(tree: Tree, answers: Floats) -> NDArray[Any]:
+    """Each row's class index, or its number."""
+    return answers[:, 0] if tree.data.is_regression else likeliest(answers, tree.recipe.tolerance)
+
+
+def descend(tree: Tree, values: Floats) -> Iterator[Rows]:
+    """Where the rows are at each depth, from the root to their leaves."""
+    seen, rows = as_seen(values, tree.data, tree.recipe), Rows.at_root(values.shape[1])
+    while len(rows.row):
+        yield rows
+        rows = step_down(tree, seen, rows.take(tree.children.count[rows.node] > 0))
+
+
+def step_down(tree: Tree, seen: Floats, rows: Rows) -> Rows:
+    """Move rows from inner nodes to their children."""
+    return move(tree, seen, rows, primary_branch(tree, seen, rows), tree.share)
+
+
+def primary_branch(tree: Tree, seen: Floats, rows: Rows) -> Ints:
+    return tree.splits.branch(tree.split_of[rows.node], seen, rows.row, tree.recipe.habits.slack)
+
+
+def move(tree: Tree, seen: Floats, rows: Rows, branch: Ints, share: Floats) -> Rows:
+    """Send each row down its branch, or deal with its gap as the recipe says."""
+    if tree.recipe.missing == "surrogates" and (branch == UNKNOWN).any():
+        branch = ask_surrogates(tree.surrogates(), tree.split_of[rows.node], seen, rows.row, branch)
+    return send_down(rows, branch, tree.children, share, divide=tree.recipe.missing == "fractional")[0]
+
+
+def rows_at(node: Node) -> Rows:
+    """The training rows that reach a node, in table order."""
+    tree = node.tree
+    rows = Rows.at_root(len(tree.data))
+    for below in node.lineage[1:]:
+        rows = step_down(tree, tree.seen.values, rows)
+        rows = rows.take(rows.node == below.index)
+    return rows

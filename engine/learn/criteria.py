@@ -1,0 +1,136 @@
+"""Every formula of the course, written once.
+
+Growing calls these on NumPy arrays, to score thousands of tests at a time. Explaining calls the same functions on
+numbers that remember how they were computed (`explain/terms.py`), and prints that record.
+
+A *tally* sums up some rows: the weight of each class or, for a numeric target, (weight, sum, sum of squares).
+"""
+
+from collections.abc import Callable, Iterable
+from functools import reduce, singledispatch
+from operator import add, itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+Number = Any  # a float, an array of floats, or a number that keeps a record
+Tally = Any  # a sequence of Numbers
+
+
+def entropy(counts: Tally) -> Number:
+    """The bits needed to name a row's class."""
+    size = total(counts)
+    return total(information(count / size) for count in counts)
+
+
+def gini(counts: Tally) -> Number:
+    """The chance that two rows drawn at random differ in class."""
+    size = total(counts)
+    return 1 - total((count / size) ** 2 for count in counts)
+
+
+def misclassification(counts: Tally) -> Number:
+    """The share of the rows outside the largest class."""
+    return 1 - largest(counts[0], *counts[1:]) / total(counts)
+
+
+def variance(tally: Tally) -> Number:
+    """The mean squared distance from the mean."""
+    size, linear, squares = tally
+    return squares / size - (linear / size) ** 2
+
+
+def information(share: Number) -> Number:
+    """One outcome's part of an entropy."""
+    return -share * log2(share)
+
+
+def weighted(size: Number, whole: Number, impurity: Number) -> Number:
+    """One branch's part of the impurity that remains after a split."""
+    return size / whole * impurity
+
+
+def gain(before: Number, after: Number) -> Number:
+    """The impurity that a split removes."""
+    return before - after
+
+
+def discounted(gain_on_known: Number, known: Number, whole: Number) -> Number:
+    """A test tells nothing about the rows that lack its attribute."""
+    return known / whole * gain_on_known
+
+
+def gain_ratio(gain: Number, split_information: Number) -> Number:
+    """The gain per bit spent on naming the branch. The split information is the entropy of the branch sizes."""
+    return gain / split_information
+
+
+def squared_error(value: Number, mean: Number) -> Number:
+    """What it costs to answer `mean` for `value`."""
+    return (value - mean) ** 2
+
+
+def expected_count(branch_size: Number, class_size: Number, whole: Number) -> Number:
+    """The rows of a class that a branch would hold if the test had nothing to do with the class."""
+    return branch_size * class_size / whole
+
+
+def chi_square_part(observed: Number, expected: Number) -> Number:
+    """One cell's part of the chi-square statistic."""
+    return (observed - expected) ** 2 / expected
+
+
+def error_limit_if_clean(size: Number, confidence: Number) -> Number:
+    """The highest error rate under which `size` rows without an error are still plausible."""
+    return 1 - confidence ** (1 / size)
+
+
+def error_limit(rate: Number, size: Number, z: Number) -> Number:
+    """The upper end of Wilson's confidence interval for an error rate seen on `size` rows."""
+    spread = z * sqrt(rate * (1 - rate) / size + (z / (2 * size)) ** 2)
+    return (rate + z**2 / (2 * size) + spread) / (1 + z**2 / size)
+
+
+def corrected_rate(errors: Number, size: Number) -> Number:
+    """An error rate with half an error added, because errors come whole."""
+    return (errors + 0.5) / size
+
+
+def link_strength(cost_as_leaf: Number, cost_of_subtree: Number, leaves: Number) -> Number:
+    """Breiman's g(t): the cost that a subtree saves per extra leaf."""
+    return (cost_as_leaf - cost_of_subtree) / (leaves - 1)
+
+
+def total(parts: Iterable[Number]) -> Number:
+    return reduce(add, parts)
+
+
+@singledispatch
+def log2(share: Number) -> Number:
+    """The floor makes 0 log 0 come out as 0."""
+    return np.log2(np.maximum(share, 1e-300))
+
+
+@singledispatch
+def sqrt(number: Number) -> Number:
+    return np.sqrt(number)
+
+
+@singledispatch
+def largest(first: Number, *others: Number) -> Number:
+    return reduce(np.maximum, others, first)
+
+
+class Measure(NamedTuple):
+    """How to read a tally."""
+
+    impurity: Callable[[Tally], Number]
+    size: Callable[[Tally], Number] = total
+
+
+MEASURES = {
+    "entropy": Measure(entropy),
+    "gini": Measure(gini),
+    "misclassification": Measure(misclassification),
+    "variance": Measure(variance, size=itemgetter(0)),
+}

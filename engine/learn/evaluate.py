@@ -1,0 +1,76 @@
+"""How well a tree does on some rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..data.dataset import Dataset, Floats, Ints
+from .classify import predict, verdicts
+from .criteria import gain, squared_error, weighted
+from .tree import Tree
+
+
+def losses(tree: Tree, answers: Floats, y: NDArray[Any]) -> Floats:
+    """For each row, 1 if it is misclassified, or its squared error."""
+    said = verdicts(tree, answers)
+    loss: Floats = squared_error(y, said) if tree.data.is_regression else (said != y).astype(float)
+    return loss
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """What was predicted for some rows, beside what always answering the majority or the mean would have."""
+
+    data: Dataset
+    predicted: NDArray[Any]
+    loss: Floats
+    baseline_loss: Floats
+
+    @property
+    def wrong(self) -> Ints:
+        return self.loss.nonzero()[0]
+
+    @property
+    def accuracy(self) -> float:
+        return 1 - float(self.loss.mean())
+
+    @property
+    def baseline_accuracy(self) -> float:
+        return 1 - float(self.baseline_loss.mean())
+
+    @property
+    def rmse(self) -> float:
+        return float(np.sqrt(self.loss.mean()))
+
+    @property
+    def baseline_rmse(self) -> float:
+        return float(np.sqrt(self.baseline_loss.mean()))
+
+    @property
+    def r_squared(self) -> float:
+        """NaN if all the targets are equal."""
+        spread = float(self.data.y.var())
+        return 1 - float(self.loss.mean()) / spread if spread else np.nan
+
+    @property
+    def confusion(self) -> Ints:
+        """Rows by true class (down) and predicted class (across)."""
+        n_classes = len(self.data.classes)
+        return np.bincount(self.data.y * n_classes + self.predicted, minlength=n_classes**2).reshape(n_classes, -1)
+
+
+def evaluate(tree: Tree, data: Dataset) -> Evaluation:
+    answers, always = predict(tree, data.values), np.tile(tree.answers[0], (len(data), 1))
+    return Evaluation(data, verdicts(tree, answers), losses(tree, answers, data.y), losses(tree, always, data.y))
+
+
+def importance(tree: Tree) -> Floats:
+    """Each attribute's share of all the impurity that the tree's tests remove."""
+    weight, below = tree.summary.weight, tree.nodes[1:]
+    impurity, inner = weighted(weight, weight[0], tree.impurity), tree.inner
+    removed = gain(impurity, np.bincount(tree.parent[below], impurity[below], len(weight)))[inner].clip(min=0)
+    totals = np.bincount(tree.splits.records["attribute"][tree.split_of[inner]], removed, len(tree.data.attributes))
+    shares: Floats = totals / (totals.sum() or 1)
+    return shares

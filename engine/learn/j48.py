@@ -1,0 +1,41 @@
+"""The small rules of Weka's J48, all in one place. They apply when `Habits.release_8` is set."""
+
+import numpy as np
+
+from ..data.dataset import Bools, Dataset, Floats, Ints
+from .criteria import Number, log2
+
+SLACK = 1e-6
+AVERAGE_SLACK = 1e-3
+"""A gain this little below the average still passes."""
+COLLAPSE_SLACK = 1e-3
+"""A subtree must save more training errors than this to outlive growth."""
+PRUNING_SLACK = 0.1
+"""The simpler tree wins unless it is predicted to make this many more errors."""
+
+
+def least_side(known: Floats, n_classes: int, min_branch_rows: float) -> Floats:
+    """The rows needed on each side of a cut: a tenth of the rows per class, at least the usual limit, at most 25."""
+    tenth = 0.1 * known / n_classes
+    return np.where(tenth - min_branch_rows < SLACK, min_branch_rows, np.minimum(tenth, 25))
+
+
+def cut_penalty(n_cuts: Number, whole: Number) -> Number:
+    """The bits per row that it takes to name one of the candidate cuts."""
+    return log2(n_cuts) / whole
+
+
+def many_valued(data: Dataset) -> Bools:
+    """The attributes with so many values that their gain would spoil the average."""
+    many = np.array([len(attribute.levels) > max(0.3 * len(data) - SLACK, 0) for attribute in data.attributes], bool)
+    return many & ~many.all()
+
+
+def first_near(distinct: Floats, first_row: Ints, place: int) -> float:
+    """Of values within the slack of `distinct[place]`, the one that a scan of the table in row order keeps."""
+    start = int(np.searchsorted(distinct, distinct[place] - 10 * SLACK))
+    kept = -np.inf
+    for value in distinct[start : place + 1][np.argsort(first_row[start : place + 1])].tolist():
+        if value - kept > SLACK:
+            kept = value
+    return kept

@@ -1,0 +1,142 @@
+"""ID3, C4.5 and CART are not three programs but three values of one `Recipe`."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ..data.dataset import Dataset
+from ..messages import Refusal
+from .criteria import MEASURES, Measure
+
+TOLERANCE = 1e-9
+"""Scores this close are tied. A tie goes to the leftmost column, then to the lowest threshold."""
+
+Impurity = Literal["entropy", "gini", "misclassification", "variance"]
+Choice = Literal["decrease", "gain_ratio", "gain_ratio_above_average"]
+Categories = Literal["multiway", "one_vs_rest", "subsets"]
+Thresholds = Literal["midpoint", "observed_below", "observed_above"]
+Missing = Literal["fractional", "surrogates", "fill"]
+Cost = Literal["errors", "impurity"]
+Method = Literal["reduced-error", "min-gain", "pessimistic", "cost-complexity"]
+Preset = Literal["id3", "c45", "cart", "j48", "rpart", "sklearn"]
+
+
+@dataclass(frozen=True)
+class Pick:
+    """The learner's own decision at one node."""
+
+    path: tuple[int, ...]
+    """The branches that lead from the root to the node, each counted from 0."""
+    attribute: str | None
+    """What to test there, or None to stop."""
+    threshold: float | None = None
+    values: tuple[str, ...] = ()
+    """The categories of the first branch. With neither these nor a threshold, the attribute's best test is made."""
+    only_if_tied: bool = True
+    """Whether the pick lapses when the algorithm has a better test."""
+
+
+@dataclass(frozen=True)
+class Habits:
+    """What sets a lab program apart from the blackboard, and is not worth a setting."""
+
+    tolerance: float = TOLERANCE
+    least_gap: float = 0.0
+    """No cut is made between numbers this close."""
+    strictly_below: bool = False
+    """Whether a test at a midpoint reads x < t, not x ≤ t."""
+    single_precision: bool = False
+    release_8: bool = False
+    """Whether the small rules of C4.5 release 8 apply, as Weka has them (see `j48.py`)."""
+
+    @property
+    def slack(self) -> float:
+        """How far above a threshold a number still counts as not above it."""
+        return self.tolerance if self.release_8 else 0.0
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Every convention on which courses disagree. The defaults are ID3's."""
+
+    impurity: Impurity = "entropy"
+    choice: Choice = "decrease"
+    categories: Categories = "multiway"
+    thresholds: Thresholds = "midpoint"
+    missing: Missing = "fractional"
+
+    max_depth: int | None = None
+    min_node_rows: float = 0
+    min_branch_rows: float = 0
+    """At least two branches must hold this many rows."""
+    min_decrease: float = 0
+    significance: float | None = None
+    """A split must pass a chi-square test at this level."""
+    pre_prune: bool = False
+    """Whether a split must do better on the validation rows."""
+    split_on_zero_gain: bool = False
+
+    pruning: Method | None = None
+    """The pruning that goes with the algorithm. Growing never applies it."""
+    cost: Cost = "errors"
+
+    picks: tuple[Pick, ...] = ()
+    by_hand: bool = False
+    """Whether nodes without a pick wait for the learner."""
+    habits: Habits = Habits()
+
+    def __post_init__(self) -> None:
+        for name in ("max_depth", "min_node_rows", "min_branch_rows", "min_decrease"):
+            if not (getattr(self, name) or 0) >= 0:
+                raise Refusal("learn.negative", setting=name)
+        if self.significance is not None and not 0 < self.significance < 1:
+            raise Refusal("learn.not_a_probability", setting="significance")
+
+    @property
+    def measure(self) -> Measure:
+        return MEASURES[self.impurity]
+
+    @property
+    def tolerance(self) -> float:
+        return self.habits.tolerance
+
+    def suited_to(self, data: Dataset) -> "Recipe":
+        """This recipe with squared error in Gini's place if the target is a number; a misfit is refused."""
+        recipe = replace(self, impurity="variance") if data.is_regression and self.impurity == "gini" else self
+        needs_classes = recipe.impurity != "variance" or recipe.significance is not None or recipe.habits.release_8
+        if data.is_regression and needs_classes:
+            raise Refusal("learn.needs_classes", target=data.target.name)
+        if not data.is_regression and recipe.impurity == "variance":
+            raise Refusal("learn.needs_numbers", target=data.target.name)
+        return recipe
+
+    def with_pick(self, pick: Pick) -> "Recipe":
+        """This recipe with a new decision at one node, which voids the picks below it."""
+        others = (old for old in self.picks if old.path[: len(pick.path)] != pick.path)
+        return replace(self, picks=(*others, pick))
+
+
+ID3 = Recipe()
+C45 = Recipe(choice="gain_ratio_above_average", pruning="pessimistic")
+CART = Recipe(impurity="gini", categories="subsets", missing="surrogates", pruning="cost-complexity")
+
+PRESETS: dict[str, Recipe] = {
+    "id3": ID3,
+    "c45": C45,
+    "cart": CART,
+    "j48": replace(
+        C45,
+        thresholds="observed_below",
+        min_node_rows=4,
+        min_branch_rows=2,
+        habits=Habits(tolerance=1e-6, least_gap=1e-5, release_8=True),
+    ),
+    "rpart": replace(CART, max_depth=30, min_node_rows=20, min_branch_rows=7, habits=Habits(strictly_below=True)),
+    "sklearn": replace(
+        CART,
+        categories="one_vs_rest",
+        missing="fill",
+        split_on_zero_gain=True,
+        cost="impurity",
+        habits=Habits(least_gap=1e-7, single_precision=True),
+    ),
+}

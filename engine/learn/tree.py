@@ -1,0 +1,216 @@
+"""A grown tree: a few arrays with one item a node, and `Node` to read them one node at a time."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from ..data.dataset import Dataset, Floats, Ints
+from .recipe import Recipe
+from .rows import Children, Summary
+from .splits import Split, Splits
+from .stopping import Stop
+from .surrogates import Surrogates
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Node 0 is the root. Pruning makes a new tree in which the nodes that remain keep their numbers."""
+
+    data: Dataset
+    """The training rows as they were given."""
+    seen: Dataset
+    """The same rows as the algorithm saw them (see `filling.py`)."""
+    recipe: Recipe
+    summary: Summary
+    children: Children
+    share: Floats
+    """Each node's part of the rows that its parent's test could place."""
+    stop: Ints
+    splits: Splits
+    """Each searched node's best test, whether or not it was made."""
+    split_of: Ints
+    """Whose test a node makes: its own, unless a subtree was raised into its place."""
+    gain: Floats
+    score: Floats
+    surrogates: Callable[[], Surrogates]
+    """Called only when a value is missing, since for a table without gaps the first call has to find them."""
+    evidence: Mapping[int, tuple[float, float]] = field(default_factory=dict)
+    """Where pre-pruning or J48's collapsing looked at a node: the result with its split, and without."""
+
+    def __getitem__(self, index: int) -> "Node":
+        return Node(self, int(index))
+
+    def __iter__(self) -> Iterator["Node"]:
+        """The nodes depth-first, as one draws them on a blackboard."""
+        return self.root.descendants()
+
+    @property
+    def root(self) -> "Node":
+        return self[0]
+
+    @cached_property
+    def levels(self) -> list[Ints]:
+        """The nodes of each depth, left to right."""
+        levels = [np.array([0])]
+        while len(below := self.children.of(levels[-1])):
+            levels.append(below)
+        return levels
+
+    @cached_property
+    def nodes(self) -> Ints:
+        """All nodes, level by level."""
+        return np.concatenate(self.levels)
+
+    @cached_property
+    def inner(self) -> Ints:
+        return self.nodes[self.children.count[self.nodes] > 0]
+
+    @cached_property
+    def parent(self) -> Ints:
+        parent = np.full(len(self.stop), -1)
+        parent[self.nodes[1:]] = self.inner.repeat(self.children.count[self.inner])
+        return parent
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def n_leaves(self) -> int:
+        return len(self.nodes) - len(self.inner)
+
+    @property
+    def depth(self) -> int:
+        return len(self.levels) - 1
+
+    @cached_property
+    def answers(self) -> Floats:
+        """What each node (down) would say as a leaf: class shares, or a mean. An empty one repeats its parent."""
+        weight = self.summary.weight
+        source = np.where(weight > 0, np.arange(len(weight)), self.parent)
+        while (hollow := (weight[source] == 0) & (source >= 0)).any():
+            source[hollow] = self.parent[source[hollow]]
+        source = source.clip(min=0)
+        if self.data.is_regression:
+            return self.summary.mean[source, None]
+        return np.ascontiguousarray((self.summary.tally[:, source] / weight[source]).T)
+
+    @cached_property
+    def impurity(self) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return np.where(self.summary.weight > 0, self.recipe.measure.impurity(self.summary.tally), 0.0)
+
+    def remembered(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        """Costly work on this tree, done once and kept as long as the tree is."""
+        memory: dict[Hashable, Result] = self.__dict__.setdefault("_memory", {})
+        if key not in memory:
+            memory[key] = work()
+        return memory[key]
+
+    def sum_over_leaves(self, per_node: Floats) -> Floats:
+        """For each node, the total of the leaves under it."""
+        totals = np.where(self.children.count == 0, per_node, 0.0)
+        for level in self.levels[:0:-1]:
+            np.add.at(totals, self.parent[level], totals[level])
+        return totals
+
+    def cut(self, nodes: Ints | list[int], why: Stop = Stop.PRUNED) -> "Tree":
+        """This tree with leaves in place of those nodes."""
+        count, stop = self.children.count.copy(), self.stop.copy()
+        count[nodes], stop[nodes] = 0, why
+        return replace(self, children=Children(self.children.first, count), stop=stop)
+
+    def at(self, path: tuple[int, ...]) -> "Node":
+        node = self.root
+        for branch in path:
+            node = node.children[branch]
+        return node
+
+
+def likeliest(shares: Floats, tolerance: float) -> Ints:
+    """The largest class of each line. Of tied classes, the one that comes first in the table."""
+    winners: Ints = (shares >= shares.max(axis=-1, keepdims=True) - tolerance).argmax(axis=-1)
+    return winners
+
+
+@dataclass(frozen=True)
+class Node:
+    tree: Tree
+    index: int
+
+    @property
+    def is_leaf(self) -> bool:
+        return not self.tree.children.count[self.index]
+
+    @property
+    def children(self) -> list["Node"]:
+        first, count = (int(array[self.index]) for array in self.tree.children)
+        return [Node(self.tree, child) for child in range(first, first + count)]
+
+    @property
+    def parent(self) -> "Node | None":
+        return self.tree[self.tree.parent[self.index]] if self.index else None
+
+    @property
+    def branch(self) -> int:
+        """Which of its parent's branches leads here."""
+        return self.index - int(self.tree.children.first[self.tree.parent[self.index]])
+
+    @property
+    def lineage(self) -> list["Node"]:
+        """The nodes from the root down to this one."""
+        line = [self]
+        while parent := line[-1].parent:
+            line.append(parent)
+        return line[::-1]
+
+    @property
+    def path(self) -> tuple[int, ...]:
+        return tuple(node.branch for node in self.lineage[1:])
+
+    @property
+    def split(self) -> Split:
+        """The test made here or, at a leaf, the best one that was turned down."""
+        return self.tree.splits[int(self.tree.split_of[self.index])]
+
+    @property
+    def stop(self) -> Stop:
+        return Stop(int(self.tree.stop[self.index]))
+
+    @property
+    def weight(self) -> float:
+        return float(self.tree.summary.weight[self.index])
+
+    @property
+    def counts(self) -> Floats:
+        return self.tree.summary.tally[:, self.index]
+
+    @property
+    def errors(self) -> float:
+        return float(self.tree.summary.errors[self.index])
+
+    @property
+    def mean(self) -> float:
+        return float(self.tree.answers[self.index, 0])
+
+    @property
+    def label(self) -> int:
+        """The class that a leaf here would answer."""
+        return int(likeliest(self.tree.answers[self.index], self.tree.recipe.tolerance))
+
+    @property
+    def prediction(self) -> str | float:
+        return self.mean if self.tree.data.is_regression else self.tree.data.classes[self.label]
+
+    def descendants(self) -> Iterator["Node"]:
+        """This node and all below it, depth-first."""
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack += reversed(node.children)
