@@ -30,7 +30,7 @@ class Budget:
             for column in data.attributes:
                 if len(column.levels) > MOST_BRANCHES_TO_IMITATE:
                     raise Refusal("learn.too_many_branches", column=column.name, count=len(column.levels))
-        rows_at_once = min(500_000 + 20 * len(data), max(2 * len(data), 200_000_000 // len(data.attributes)))
+        rows_at_once = min(500_000 + 20 * len(data), max(2 * len(data), 200_000_000 // (len(data.attributes) or 1)))
         return cls(100_000 + 5 * len(data), rows_at_once, 100_000_000 + 300 * len(data))
 
     def spend(self, frontier: Frontier, splits: Splits, n_children: Ints, branch: Ints, depth: int) -> None:

@@ -77,7 +77,7 @@ class WeakestLinks:
     def cut_by(self, rounds: int) -> Ints:
         """The topmost nodes that are collapsed after so many rounds."""
         inner, gone = self.tree.inner, self.collapse_at <= self.alpha_of(rounds)
-        return inner[gone[inner] & ((inner == 0) | ~gone[self.tree.parent[inner]])]
+        return inner.compress(gone[inner] & ((inner == 0) | ~gone[self.tree.parent[inner]]))
 
     def after(self, rounds: int) -> Tree:
         return self.tree.cut(self.cut_by(rounds))
@@ -128,9 +128,9 @@ def cross_validate_alphas(
 ) -> CrossValidation:
     """Grow a tree without each fold, prune it as each round would, and try it on that fold."""
     tree, alphas = links.tree, links.alphas
-    if not len(alphas):
+    if len(tree.data) < 2:
         return CrossValidation(np.array([0]), np.zeros(1), np.zeros(1))
-    rounds = np.arange(int(alphas[0] == 0), len(alphas) + 1)  # no α is small enough to keep a link of strength 0
+    rounds = np.arange(int(0 in alphas), len(alphas) + 1)  # no α is small enough to keep a link of strength 0
     if len(rounds) > MOST_ALPHAS:
         from_the_root = np.geomspace(1, len(rounds), MOST_ALPHAS).round().astype(np.intp)
         rounds = np.unique(rounds[-from_the_root])
@@ -140,7 +140,7 @@ def cross_validate_alphas(
 
     count = min(count, len(tree.data))
     fold, sums = folds(tree.data, count, seed), np.zeros((2, len(trials)))
-    scale = tree.impurity[0] if tree.data.is_regression else 1.0  # keeps the squares of large losses finite
+    scale = tree.impurity[0] or 1.0  # keeps the squares of large losses finite
     for number in range(count):
         other, held_out = regrown(tree, fold != number), tree.data.take((fold == number).nonzero()[0])
         visits = Rows.join(list(descend(other, held_out.values)))

@@ -37,7 +37,7 @@ def place_thresholds(splits: Splits, data: Dataset, style: Thresholds, habits: H
     records = splits.records.copy()
     cut = (records["kind"] == Kind.THRESHOLD).nonzero()[0]
     below, above = records["below"][cut], records["above"][cut]
-    strict = style == "observed_above" or (style == "midpoint" and habits.strictly_below)
+    strict = is_strict(style, habits)
     threshold = above if style == "observed_above" else midpoints(below, above, strict)
     if style == "observed_below":
         for attribute in np.unique(records["attribute"][cut]).tolist():
@@ -45,6 +45,11 @@ def place_thresholds(splits: Splits, data: Dataset, style: Thresholds, habits: H
             threshold[own] = _lowered(threshold[own], *data.distinct(attribute), habits)
     records["threshold"][cut], records["strict"][cut] = threshold, strict
     return Splits(records, splits.keys, splits.sides)
+
+
+def is_strict(style: Thresholds, habits: Habits) -> bool:
+    """Whether tests read x < t, not x ≤ t."""
+    return style == "observed_above" or (style == "midpoint" and habits.strictly_below)
 
 
 def midpoints(below: Floats, above: Floats, strict: bool) -> Floats:

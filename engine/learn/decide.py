@@ -7,7 +7,7 @@ import numpy as np
 from ..data.dataset import Dataset, Floats, Ints
 from .candidates import Found, score
 from .criteria import gain_ratio
-from .cuts import place_thresholds
+from .cuts import is_strict, place_thresholds
 from .frontier import Frontier
 from .groups import Groups
 from .recipe import Pick, Recipe
@@ -67,7 +67,7 @@ def as_split(pick: Pick, frontier: Frontier, node: int, recipe: Recipe) -> Split
     values = data.values[attribute, frontier.rows.row[frontier.rows.node == node]]
     present = np.unique(values[~np.isnan(values)])
     if pick.threshold is not None and data.attributes[attribute].is_numeric:
-        strict = recipe.thresholds == "observed_above" or recipe.habits.strictly_below
+        strict = is_strict(recipe.thresholds, recipe.habits)
         place = present.searchsorted(pick.threshold, side="left" if strict else "right")
         if not 0 < place < len(present):
             return None
@@ -86,7 +86,7 @@ def as_split(pick: Pick, frontier: Frontier, node: int, recipe: Recipe) -> Split
 def _picked(ranking: Ranking, node: int, pick: Pick) -> tuple[Split, float, float] | None:
     """The pick's test with its gain and score, or None if the pick does not apply here."""
     frontier, recipe = ranking.frontier, ranking.recipe
-    if pick.attribute not in (column.name for column in frontier.data.attributes):
+    if pick.attribute not in [column.name for column in frontier.data.attributes]:
         return None
     attribute = frontier.data.index_of(pick.attribute or "")
     split: Split | None = ranking.tests(np.array([node]), np.array([attribute]))[0]
@@ -109,7 +109,7 @@ def _picked(ranking: Ranking, node: int, pick: Pick) -> tuple[Split, float, floa
 def _scored(split: Split, frontier: Frontier, node: int, recipe: Recipe) -> tuple[float, float]:
     own = (frontier.rows.node == node).nonzero()[0]
     splits = Splits.of(split)
-    branch = splits.branch(np.zeros_like(own), frontier.data.values, frontier.rows.row[own])
+    branch = splits.branch(np.zeros_like(own), frontier.data.values, frontier.rows.row[own], recipe.habits.slack)
     taken, group = np.unique(branch[branch != UNKNOWN], return_inverse=True)
     tally = frontier.target.tally(own[branch != UNKNOWN], group, len(taken))
     found = Found(np.array([node]), splits, Groups.of_sizes(np.array([len(taken)])), tally)

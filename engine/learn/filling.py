@@ -21,7 +21,7 @@ def as_seen(values: Floats, train: Dataset, recipe: Recipe) -> Floats:
     """Training or new values, with gaps filled and digits dropped if the recipe does that."""
     if recipe.missing == "fill" and (gaps := np.isnan(values)).any():
         values = values.copy()
-        for attribute in gaps.any(axis=1).nonzero()[0].tolist():
+        for attribute in np.flatnonzero(gaps.any(axis=1)).tolist():
             values[attribute, gaps[attribute]] = fill_value(train, attribute)
     if recipe.habits.single_precision:
         too_large = (np.abs(values) > np.finfo(np.float32).max).any(axis=1)

@@ -65,7 +65,7 @@ class Frontier:
     def descend(
         self, arrived: Rows, source: Ints, children: Children, is_open: Bools, nodes: Ints, summary: Summary
     ) -> Self:
-        """The next depth. `arrived` and `source` are from `send_down`; the last three arguments have one item a child."""
+        """The next depth. `arrived` and `source` are from `send_down`; the last three have one item a child."""
         branch = ranges(np.zeros_like(children.count), children.count)
         closed = int(branch.max(initial=0)) + 1
         pile = np.where(is_open, branch, closed).astype(np.min_scalar_type(closed))[arrived.node]
@@ -89,7 +89,7 @@ class Frontier:
 
     @cached_property
     def unit(self) -> Floats:
-        """What a score of 1 is worth at each node. Numeric targets are standardised, so that tolerances are relative."""
+        """What a score of 1 is worth at each node. Numeric targets are standardised, to make ties relative."""
         if not self.data.is_regression:
             return np.ones(len(self))
         return np.where(self.summary.errors > 0, self.summary.errors / self.summary.weight, 1.0)

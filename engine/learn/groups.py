@@ -79,5 +79,6 @@ class Groups:
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """range(start, start + size) for each pair, end to end."""
-    shifts = (starts - sizes.cumsum() + sizes).repeat(sizes)
-    return shifts + np.arange(len(shifts))
+    shifts: Ints = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    shifts += np.arange(len(shifts))
+    return shifts

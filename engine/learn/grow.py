@@ -34,7 +34,7 @@ def grow(data: Dataset, recipe: Recipe, validation: Dataset | None = None, progr
     recipe = recipe.suited_to(data)
     seen = replace(data, values=as_seen(data.values, data, recipe))
     frontier = Frontier.single(seen, Rows.at_root(len(data)))
-    record = Record(frontier.summary, stop_at_once(frontier.summary, 0, recipe), recipe)
+    record = Record(frontier.summary, stop_at_once(frontier.summary, 0, data, recipe), recipe)
     budget = Budget.of(data, recipe)
 
     while record.has_open_nodes:
@@ -57,14 +57,14 @@ def grow(data: Dataset, recipe: Recipe, validation: Dataset | None = None, progr
         arrived, source = send_down(rows, branch, children, share, divide=recipe.missing == "fractional")
 
         summary = summarise(data, arrived, len(share))
-        stop = stop_at_once(summary, record.depth + 1, recipe)
+        stop = stop_at_once(summary, record.depth + 1, data, recipe)
         nodes = record.add_level(summary, share, stop)
         frontier = frontier.descend(arrived, source, children, stop == Stop.NO, nodes, summary)
         if progress:
             progress(1 - frontier.summary.weight.sum() / len(data))
 
     tree = record.tree(data, seen)
-    if recipe.habits.release_8:
+    if recipe.habits.release_8 and not recipe.by_hand:
         tree = _collapsed(tree)
     return _pre_pruned(tree, validation) if recipe.pre_prune else tree
 

@@ -28,7 +28,7 @@ def cut_penalty(n_cuts: Number, whole: Number) -> Number:
 def many_valued(data: Dataset) -> Bools:
     """The attributes with so many values that their gain would spoil the average."""
     many = np.array([len(attribute.levels) > max(0.3 * len(data) - SLACK, 0) for attribute in data.attributes], bool)
-    return many & ~many.all()
+    return np.zeros_like(many) if many.all() else many
 
 
 def first_near(distinct: Floats, first_row: Ints, place: int) -> float:

@@ -11,7 +11,7 @@ from . import j48
 from .criteria import corrected_rate, error_limit, error_limit_if_clean
 from .groups import Array, Groups
 from .rows import Children, Rows, summarise
-from .steps import Step, resend
+from .steps import Step, resend, steps_of
 from .tree import Tree
 
 CONFIDENCE = 0.25
@@ -47,7 +47,7 @@ def pessimistic(tree: Tree, confidence: float = CONFIDENCE) -> list[Step]:
         collapse = as_leaf < np.fmin(as_subtree, as_branch) + slack
         lift = ~collapse & (as_branch < as_subtree + slack)
         actions = np.select([collapse, lift], ["collapse", "raise"], "keep")
-        steps += map(Step, *(part.tolist() for part in (nodes, actions, as_subtree, as_leaf, as_branch, largest)))
+        steps += steps_of(nodes, actions, as_subtree, as_leaf, as_branch, largest)
         work.settle(nodes, np.where(collapse, as_leaf, as_subtree), nodes[collapse])
         work.lift(nodes[lift], largest[lift])
     return steps
@@ -73,7 +73,7 @@ class _Work:
     def ready(self) -> Ints:
         """The waiting nodes with nothing waiting below them. Their subtrees are apart, so they go together."""
         nodes = self.waiting.nonzero()[0]
-        return nodes[self.children_total(self.waiting, nodes) == 0]
+        return nodes.compress(self.children_total(self.waiting, nodes) == 0)
 
     def children_total(self, per_node: Array, nodes: Ints) -> Floats:
         return Groups.of_sizes(self.tree.children.count[nodes]).total(per_node[self.tree.children.of(nodes)])

@@ -9,6 +9,8 @@ from .criteria import MEASURES, Measure
 
 TOLERANCE = 1e-9
 """Scores this close are tied. A tie goes to the leftmost column, then to the lowest threshold."""
+LEAST_SPREAD = 1e-140
+"""The squares of differences much smaller than this are lost to rounding."""
 
 Impurity = Literal["entropy", "gini", "misclassification", "variance"]
 Choice = Literal["decrease", "gain_ratio", "gain_ratio_above_average"]
@@ -107,6 +109,8 @@ class Recipe:
             raise Refusal("learn.needs_classes", target=data.target.name)
         if not data.is_regression and recipe.impurity == "variance":
             raise Refusal("learn.needs_numbers", target=data.target.name)
+        if data.is_regression and 0 < data.y.max() - data.y.min() < LEAST_SPREAD:
+            raise Refusal("learn.tiny_target", target=data.target.name)
         return recipe
 
     def with_pick(self, pick: Pick) -> "Recipe":

@@ -44,7 +44,7 @@ class Children(NamedTuple):
     """The children of node i are numbered from `first[i]`, and there are `count[i]` of them."""
 
     first: Ints
-    count: Ints
+    count: Ints  # type: ignore[assignment]  # hides tuple.count
 
     def of(self, nodes: Ints) -> Ints:
         return ranges(self.first[nodes], self.count[nodes])

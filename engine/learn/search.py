@@ -62,7 +62,7 @@ class Ranking:
     def winners(self) -> Ints:
         """Each node's best attribute, the leftmost if tied. Where none can split, 0, whose score is NaN."""
         per_node = Groups.of_sizes(np.full(len(self.score), self.score.shape[1]))
-        return np.maximum(per_node.first_best(self.score.ravel(), self.recipe.tolerance) - per_node.starts, 0)
+        return (per_node.first_best(self.score.ravel(), self.recipe.tolerance) - per_node.starts).clip(min=0)
 
     def tests(self, node: Ints, attribute: Ints) -> Splits:
         splits = self.splits.take(node * self.gain.shape[1] + attribute)

@@ -58,6 +58,7 @@ RECORD = np.dtype(
     ],
     align=True,
 )
+BLANK = {"threshold": np.nan, "below": np.nan, "above": np.nan, "high_branch": 1}
 STRIDE = 1 << 32
 
 
@@ -73,7 +74,7 @@ class Splits:
     @classmethod
     def blank(cls, count: int, **fields: Any) -> Self:
         records = np.zeros(count, RECORD)
-        for name, value in {"high_branch": 1, **fields}.items():
+        for name, value in {**BLANK, **fields}.items():
             records[name] = value
         return cls(records)
 
@@ -113,19 +114,21 @@ class Splits:
         kind, *numbers = self.records[test].tolist()
         listed = slice(*self.keys.searchsorted([test * STRIDE, (test + 1) * STRIDE]))
         sides = tuple(zip((self.keys[listed] % STRIDE).tolist(), self.sides[listed].tolist(), strict=True))
-        return Split(Kind(kind), *numbers, sides)  # type: ignore[call-arg, arg-type]
+        return Split(Kind(kind), *numbers, sides)  # type: ignore[call-arg]
 
     def n_branches(self, data: Dataset) -> Ints:
         n_levels = np.array([len(attribute.levels) for attribute in data.attributes] or [0])
         kind = self.records["kind"]
-        return np.where(kind == Kind.MULTIWAY, n_levels[self.records["attribute"]], 2 * (kind != Kind.NONE))
+        counts: Ints = np.where(kind == Kind.MULTIWAY, n_levels[self.records["attribute"]], 2 * (kind != Kind.NONE))
+        return counts
 
     def branch(self, test: Ints, values: Floats, row: Ints, slack: float = 0.0) -> Ints:
         """The branch that each row takes at its test, or UNKNOWN."""
         records = self.records
-        kind, threshold = records["kind"][test], records["threshold"][test] + slack
+        kind, strict = records["kind"][test], records["strict"][test]
+        threshold = records["threshold"][test] + slack * ~strict
         value = values.take(records["attribute"][test] * values.shape[1] + row)
-        high = (value > threshold) | ((value == threshold) & records["strict"][test])
+        high = (value > threshold) | ((value == threshold) & strict)
         branch = np.where(high, records["high_branch"][test], records["low_branch"][test]).astype(np.intp)
         branch[np.isnan(value) | (kind == Kind.NONE)] = UNKNOWN
 

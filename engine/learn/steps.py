@@ -8,6 +8,7 @@ import numpy as np
 
 from ..data.dataset import Floats
 from .classify import move, primary_branch
+from .groups import Array
 from .rows import Children, Rows, known_shares, summarise
 from .stopping import Stop
 from .tree import Tree
@@ -25,6 +26,11 @@ class Step(NamedTuple):
     raised: float = np.nan
     """The same if the subtree of the child `largest` takes its place."""
     largest: int = -1
+
+
+def steps_of(*fields: Array) -> list[Step]:
+    """Steps from an array for each field."""
+    return list(map(Step, *(field.tolist() for field in fields)))
 
 
 def apply(tree: Tree, steps: Sequence[Step]) -> Tree:

@@ -5,7 +5,7 @@ from math import erfc, exp, lgamma, log, sqrt
 
 import numpy as np
 
-from ..data.dataset import Bools, Floats, Ints
+from ..data.dataset import Bools, Dataset, Floats, Ints
 from .criteria import chi_square_part, expected_count
 from .frontier import Frontier
 from .recipe import Recipe
@@ -32,7 +32,7 @@ class Stop(IntEnum):
     UNDECIDED = 14
 
 
-def stop_at_once(nodes: Summary, depth: int, recipe: Recipe) -> Ints:
+def stop_at_once(nodes: Summary, depth: int, data: Dataset, recipe: Recipe) -> Ints:
     """The reasons that need no look at the attributes."""
     slack = recipe.tolerance
     return _first_that_holds(
@@ -42,6 +42,7 @@ def stop_at_once(nodes: Summary, depth: int, recipe: Recipe) -> Ints:
             Stop.LIGHT: nodes.weight < 1 - slack,
             Stop.FEW_ROWS: nodes.weight < recipe.min_node_rows - slack,
             Stop.DEPTH: np.full(len(nodes.weight), depth == recipe.max_depth),
+            Stop.NO_TEST: np.full(len(nodes.weight), not data.attributes),
         }
     )
 
@@ -55,7 +56,7 @@ def stop_despite(frontier: Frontier, best: Splits, gain: Floats, score: Floats, 
         Stop.SMALL_GAIN: gain + slack < recipe.min_decrease / frontier.unit,
     }
     if recipe.significance is not None:
-        reasons[Stop.NOT_SIGNIFICANT] = _p_values(frontier, best) > recipe.significance
+        reasons[Stop.NOT_SIGNIFICANT] = _p_values(frontier, best, recipe) > recipe.significance
     return _first_that_holds(reasons)
 
 
@@ -72,10 +73,10 @@ def p_value(statistic: float, freedom: int) -> float:
     return min(odd * erfc(sqrt(half)) + sum(exp(power * log(half) - half - lgamma(power + 1)) for power in powers), 1)
 
 
-def _p_values(frontier: Frontier, best: Splits) -> Floats:
+def _p_values(frontier: Frontier, best: Splits, recipe: Recipe) -> Floats:
     rows, target = frontier.rows, frontier.target
     assert isinstance(target, Labels)
-    branch = best.branch(rows.node, frontier.data.values, rows.row)
+    branch = best.branch(rows.node, frontier.data.values, rows.row, recipe.habits.slack)
     known = (branch != UNKNOWN).nonzero()[0]
     chances = np.ones(len(frontier))
     for node, own in enumerate(np.split(known, rows.node[known].searchsorted(np.arange(1, len(frontier))))):

@@ -50,7 +50,7 @@ def is_exhaustive(n_categories: int, n_classes: int) -> bool:
 def divisions(count: int) -> Bools:
     """Every way to put `count` categories in two groups, in rpart's order, where each moves one category across."""
     step = np.arange(1, 2 ** (count - 1))
-    return ((step ^ step >> 1)[:, None] >> np.arange(count) & 1).astype(bool)
+    return np.array((step ^ step >> 1)[:, None] >> np.arange(count) & 1, bool)
 
 
 def _best_division(tally: Floats, recipe: Recipe) -> Bools:

@@ -76,6 +76,13 @@ class Tree:
         parent[self.nodes[1:]] = self.inner.repeat(self.children.count[self.inner])
         return parent
 
+    @cached_property
+    def place(self) -> Ints:
+        """Where each node stands in `nodes`."""
+        place = np.full(len(self.stop), -1)
+        place[self.nodes] = np.arange(len(self.nodes))
+        return place
+
     @property
     def n_nodes(self) -> int:
         return len(self.nodes)
