@@ -23,6 +23,8 @@ class Budget:
     rows_at_once: int
     """Rows with gaps are copied into every branch, so a depth can hold more rows than the table."""
     row_visits: int
+    copies_rows: bool = True
+    depth: int = 0
 
     @classmethod
     def of(cls, data: Dataset, recipe: Recipe) -> "Budget":
@@ -30,17 +32,25 @@ class Budget:
             for column in data.attributes:
                 if len(column.levels) > MOST_BRANCHES_TO_IMITATE:
                     raise Refusal("learn.too_many_branches", column=column.name, count=len(column.levels))
-        rows_at_once = min(500_000 + 20 * len(data), max(2 * len(data), 200_000_000 // (len(data.attributes) or 1)))
-        return cls(100_000 + 5 * len(data), rows_at_once, 100_000_000 + 300 * len(data))
+        # Moving a row costs about as much as searching four of its cells.
+        rows, cells_a_row = len(data), len(data.attributes) + 4
+        return cls(
+            nodes=100_000 + 10 * rows,
+            rows_at_once=min(500_000 + 20 * rows, max(2 * rows, 200_000_000 // cells_a_row)),
+            row_visits=500_000_000 // cells_a_row + 300 * rows,
+            copies_rows=recipe.missing == "fractional",
+        )
 
-    def spend(self, frontier: Frontier, splits: Splits, n_children: Ints, branch: Ints, depth: int) -> None:
+    def spend(self, frontier: Frontier, splits: Splits, n_children: Ints, branch: Ints) -> None:
         """Charge for one more depth, before it is built."""
-        copies = len(branch) + int((n_children[frontier.rows.node[branch == UNKNOWN]] - 1).sum())
+        lost_at = frontier.rows.node.compress(branch == UNKNOWN)
+        copies = len(branch) + self.copies_rows * int((n_children[lost_at] - 1).sum())
         self.nodes -= int(n_children.sum())
         self.row_visits -= len(branch)
-        if self.nodes >= 0 and self.row_visits >= 0 and copies <= self.rows_at_once:
+        if not n_children.any() or (self.nodes >= 0 and self.row_visits >= 0 and copies <= self.rows_at_once):
+            self.depth += 1
             return
         widest = frontier.data.attributes[splits.records["attribute"][np.argmax(n_children)]]
         if n_children.max() > MANY_VALUES:
             raise Refusal("learn.too_many_branches", column=widest.name, count=len(widest.levels))
-        raise Refusal("learn.too_deep", depth=depth)
+        raise Refusal("learn.too_deep", depth=self.depth)

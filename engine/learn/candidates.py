@@ -8,7 +8,7 @@ from ..data.dataset import Floats, Ints
 from . import j48
 from .criteria import discounted, gain, information, weighted
 from .frontier import Bins
-from .groups import Groups
+from .groups import Array, Groups, RunningTotals
 from .recipe import Recipe
 from .splits import Kind, Splits
 
@@ -51,20 +51,15 @@ def remaining_impurity(left: Floats, right: Floats, least: float | Floats, recip
     return after
 
 
-def either_side(groups: Groups, tally: Floats) -> tuple[Floats, Floats]:
+def either_side(groups: Groups, tally: Array) -> tuple[Floats, Floats]:
     """The tallies up to and after each bin."""
-    left = groups.running_total(tally)
-    right = groups.spread(left[:, groups.ends - 1])
-    right -= left
-    return left, right
+    return RunningTotals(groups, tally, groups.total(np.abs(tally)).max(axis=0)).either_side()
 
 
-def two_branches(groups: Groups, tally: Floats, usable: Ints, last_left: Ints) -> tuple[Groups, Floats]:
-    """The tallies of the chosen splits, added up afresh: running totals drift, and these numbers decide."""
-    bounds = np.stack([groups.starts[usable], last_left + 1, groups.ends[usable]], axis=1).ravel()
-    sums = np.add.reduceat(tally, bounds[bounds < groups.length], axis=1)
-    pairs = np.stack([np.arange(0, len(bounds), 3), np.arange(1, len(bounds), 3)], axis=1).ravel()
-    return Groups(np.arange(0, len(pairs), 2), len(pairs)), sums[:, pairs]
+def two_branches(first: Floats, second: Floats) -> tuple[Groups, Floats]:
+    """The tallies of two-way splits, laid out as `Found` has them."""
+    tally = np.stack([first, second], axis=-1).reshape(len(first), -1)
+    return Groups(np.arange(0, tally.shape[1], 2), tally.shape[1], width=2), tally
 
 
 def branch_per_value(bins: Bins, recipe: Recipe) -> Found:
@@ -72,4 +67,6 @@ def branch_per_value(bins: Bins, recipe: Recipe) -> Found:
     usable = bins.groups.total(large) >= 2
     splits = Splits.blank(int(usable.sum()), kind=Kind.MULTIWAY, attribute=bins.attribute[usable])
     branches = Groups.of_sizes(bins.groups.sizes[usable])
-    return Found(bins.node[usable], splits, branches, bins.tally[:, bins.groups.spread(usable)])
+    return Found(
+        bins.node[usable], splits, branches, bins.tally.compress(bins.groups.spread(usable), axis=1).astype(float)
+    )

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..data.dataset import Floats, Ints
 from .filling import as_seen
+from .frontier import BATCH
 from .rows import UNKNOWN, Rows, send_down
 from .surrogates import ask_surrogates
 from .tree import Node, Tree, likeliest
@@ -15,14 +16,30 @@ from .tree import Node, Tree, likeliest
 
 def predict(tree: Tree, values: Floats) -> Floats:
     """For each row (down), the answers of the leaves that it reaches, weighted by how much of it arrives."""
+    seen = as_seen(values, tree.data, tree.recipe)
     answers = np.zeros((values.shape[1], tree.answers.shape[1]))
-    # A few rows at a time, since a row that is all gaps reaches every leaf.
-    step = max(1, 20_000_000 // tree.n_leaves) if np.isnan(values).any() else max(1, len(answers))
-    for start in range(0, len(answers), step):
-        for rows in descend(tree, np.ascontiguousarray(values[:, start : start + step])):
-            ends = rows.take(tree.children.count[rows.node] == 0)
-            np.add.at(answers, start + ends.row, ends.weight[:, None] * tree.answers[ends.node])
+    # A limited number at a time, since a row that is all gaps reaches every leaf.
+    limit, waiting = (
+        max(1, min(BATCH, 100 * BATCH // (int(tree.children.count.max()) or 1))),
+        [Rows.at_root(len(answers))],
+    )
+    while waiting:
+        rows = waiting.pop()
+        if len(rows.row) > limit:
+            waiting += rows.take(slice(len(rows.row) // 2)), rows.take(slice(len(rows.row) // 2, None))
+            continue
+        at_leaf = tree.children.count[rows.node] == 0
+        add_answers(answers, tree, rows.take(at_leaf))
+        if not at_leaf.all():
+            waiting.append(step_down(tree, seen, rows.take(~at_leaf)))
     return answers
+
+
+def add_answers(answers: Floats, tree: Tree, ends: Rows) -> None:
+    """Add what each node says to the answers of the rows that end there."""
+    width = answers.shape[1]
+    cells = ends.row[:, None] * width + np.arange(width)
+    np.add.at(answers.ravel(), cells.ravel(), (ends.weight[:, None] * tree.answers.take(ends.node, axis=0)).ravel())
 
 
 def verdicts(tree: Tree, answers: Floats) -> NDArray[Any]:

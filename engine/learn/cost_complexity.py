@@ -9,7 +9,7 @@ import numpy as np
 from ..data.dataset import Bools, Dataset, Floats, Ints
 from ..data.sampling import folds
 from ..messages import Refusal
-from .classify import descend
+from .classify import add_answers, descend
 from .evaluate import losses
 from .grow import Progress, grow
 from .recipe import TOLERANCE
@@ -148,10 +148,11 @@ def cross_validate_alphas(
         leaf_from = trials.searchsorted(collapse_at[visits.node] / (1 + TOLERANCE))
         gone_from = trials.searchsorted(collapse_at[other.parent[visits.node]] / (1 + TOLERANCE))
         gone_from[visits.node == 0] = len(trials)
+        ever = (leaf_from < gone_from).nonzero()[0]
+        visits, leaf_from, gone_from = visits.take(ever), leaf_from[ever], gone_from[ever]
         for trial in range(len(trials)):
-            ends = visits.take((leaf_from <= trial) & (trial < gone_from))
             answers = np.zeros((len(held_out), other.answers.shape[1]))
-            np.add.at(answers, ends.row, ends.weight[:, None] * other.answers[ends.node])
+            add_answers(answers, other, visits.take((leaf_from <= trial) & (trial < gone_from)))
             loss = losses(other, answers, held_out.y) / scale
             sums[:, trial] += loss.sum(), (loss**2).sum()
         if progress:

@@ -4,32 +4,33 @@ import numpy as np
 
 from ..data.dataset import Dataset, Floats, Ints
 from . import j48
-from .candidates import Found, either_side, remaining_impurity, two_branches
+from .candidates import Found, remaining_impurity, two_branches
 from .frontier import Bins
 from .recipe import Habits, Recipe, Thresholds
 from .splits import Kind, Splits
 
 
-def best_cuts(bins: Bins, whole: Floats, recipe: Recipe) -> Found:
+def best_cuts(bins: Bins, recipe: Recipe) -> Found:
     """The cut that leaves the least impurity, whatever then chooses among the attributes."""
-    groups = bins.groups
     after, known = cut_scores(bins, recipe)
-    best = groups.first_best(-after, recipe.tolerance * whole / known)
+    best = bins.groups.first_best(-after, recipe.tolerance * bins.whole / known)
     usable = (best >= 0).nonzero()[0]
     best = best[usable]
     splits = Splits.blank(len(best), kind=Kind.THRESHOLD, attribute=bins.attribute[usable], **bins.around(best))
-    n_cuts = groups.total(~np.isnan(after))[usable].astype(np.intp) if recipe.habits.release_8 else None
-    return Found(bins.node[usable], splits, *two_branches(groups, bins.tally, usable, best), n_cuts)
+    n_cuts = bins.groups.total(~np.isnan(after))[usable].astype(np.intp) if recipe.habits.release_8 else None
+    return Found(bins.node[usable], splits, *two_branches(*bins.running.either_side_of(best, usable)), n_cuts)
 
 
 def cut_scores(bins: Bins, recipe: Recipe) -> tuple[Floats, Floats]:
     """The impurity left by a cut after each bin (NaN if none is allowed there), and each candidate's known weight."""
-    left, right = either_side(bins.groups, bins.tally)
-    known = recipe.measure.size(left[:, bins.groups.ends - 1])
-    least: float | Floats = recipe.min_branch_rows
+    known, after = recipe.measure.size(bins.running.whole()), np.empty(bins.groups.length)
+    least, by_candidate = recipe.min_branch_rows, None
     if recipe.habits.release_8:
-        least = bins.groups.spread(j48.least_side(known, len(left), recipe.min_branch_rows))
-    return remaining_impurity(left, right, least, recipe), known
+        by_candidate = bins.groups.spread(j48.least_side(known, len(bins.tally), least))
+    for part in bins.portions():
+        left, right = bins.running.either_side(part)
+        after[part] = remaining_impurity(left, right, least if by_candidate is None else by_candidate[part], recipe)
+    return after, known
 
 
 def place_thresholds(splits: Splits, data: Dataset, style: Thresholds, habits: Habits) -> Splits:

@@ -111,7 +111,7 @@ def _scored(split: Split, frontier: Frontier, node: int, recipe: Recipe) -> tupl
     splits = Splits.of(split)
     branch = splits.branch(np.zeros_like(own), frontier.data.values, frontier.rows.row[own], recipe.habits.slack)
     taken, group = np.unique(branch[branch != UNKNOWN], return_inverse=True)
-    tally = frontier.target.tally(own[branch != UNKNOWN], group, len(taken))
+    tally = frontier.target.take(own[branch != UNKNOWN]).tally(group, len(taken)).astype(float)
     found = Found(np.array([node]), splits, Groups.of_sizes(np.array([len(taken)])), tally)
     gains, split_information = score(found, frontier.summary.weight[[node]], recipe)
     return gains[0], split_information[0]

@@ -19,6 +19,7 @@ def fill_value(train: Dataset, attribute: int) -> float:
 
 def as_seen(values: Floats, train: Dataset, recipe: Recipe) -> Floats:
     """Training or new values, with gaps filled and digits dropped if the recipe does that."""
+    values = np.ascontiguousarray(values)
     if recipe.missing == "fill" and (gaps := np.isnan(values)).any():
         values = values.copy()
         for attribute in np.flatnonzero(gaps.any(axis=1)).tolist():

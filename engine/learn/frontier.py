@@ -4,19 +4,34 @@ The index tricks that make growing fast are all here. Each column is sorted once
 the children in that order leaves every child sorted too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from itertools import accumulate
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..data.dataset import Bools, Dataset, Floats, Ints
-from .groups import Array, Groups, ranges
-from .rows import Children, Deviations, Labels, Rows, Summary, summarise
+from ..data.dataset import Bools, Column, Dataset, Floats, Ints
+from .groups import Array, Groups, RunningTotals, ranges
+from .rows import Deviations, Division, Labels, Rows, Summary, summarise
 
 BATCH = 60_000
-"""Attributes are searched together up to this many cells: enough to keep NumPy busy, few enough to stay in cache."""
+"""Work is done this many cells at a time: enough to keep NumPy busy, few enough to stay in the processor's cache."""
+
+
+class SortedColumn(NamedTuple):
+    """The known values of one attribute, by node and then by size, and the place of each in `Frontier.rows`."""
+
+    value: Array
+    place: Ints
+
+    @classmethod
+    def of(cls, values: Floats, column: Column) -> Self:
+        known = (~np.isnan(values)).nonzero()[0]
+        value = values.take(known).astype(np.min_scalar_type(len(column.levels)) if column.levels else float)
+        order = value.argsort(kind="stable" if column.levels else None)  # stable is a counting sort for small integers
+        return cls(value.take(order), known.take(order))
 
 
 @dataclass(frozen=True)
@@ -25,15 +40,27 @@ class Bins:
 
     attribute: Ints
     node: Ints
+    whole: Floats
+    """The weight of each candidate's node, rows with gaps included."""
     groups: Groups
-    tally: Floats
-    sorted_values: Floats
+    tally: Array
+    sorted_values: Array
     first: Ints
     """Where in `sorted_values` each bin begins."""
 
     @property
     def categories(self) -> Ints:
         return self.sorted_values[self.first].astype(np.intp)
+
+    @cached_property
+    def running(self) -> RunningTotals:
+        # No tally exceeds its node's weight: that holds for a standardised target's sums too.
+        return RunningTotals(self.groups, self.tally, self.whole)
+
+    def portions(self) -> Iterator[slice]:
+        """The bins a few at a time, so that many classes fill neither the cache nor the memory."""
+        step = max(BATCH // 20, 2 * BATCH // len(self.tally))
+        return (slice(start, start + step) for start in range(0, self.groups.length, step))
 
     def around(self, last_low: Ints) -> dict[str, Floats]:
         """The values on either side of the cuts that follow these bins."""
@@ -49,43 +76,39 @@ class Frontier:
     summary: Summary
     rows: Rows
     """Sorted by node."""
-    order: list[Ints]
-    """For each attribute, the places in `rows` at which it is known, sorted by node and then by value."""
+    columns: list[SortedColumn]
 
     @classmethod
     def single(cls, data: Dataset, rows: Rows, node: int = 0) -> Self:
         rows = rows._replace(node=np.zeros_like(rows.node))
-        columns = (column[rows.row] for column in data.values)
-        order = [column.argsort()[: np.count_nonzero(~np.isnan(column))] for column in columns]
-        return cls(data, np.array([node]), summarise(data, rows, 1), rows, order)
+        columns = [
+            SortedColumn.of(data.values[index].take(rows.row), column) for index, column in enumerate(data.attributes)
+        ]
+        return cls(data, np.array([node]), summarise(data, rows, 1), rows, columns)
 
     def __len__(self) -> int:
         return len(self.nodes)
 
-    def descend(
-        self, arrived: Rows, source: Ints, children: Children, is_open: Bools, nodes: Ints, summary: Summary
-    ) -> Self:
-        """The next depth. `arrived` and `source` are from `send_down`; the last three have one item a child."""
+    def descend(self, division: Division, nodes: Ints, is_open: Bools) -> Self:
+        """The open ones among the children, which have these numbers in the tree.
+
+        To halve the memory, the sorted columns move on to the new frontier, so this one cannot be searched again.
+        """
+        children, _, arrived, source, summary = division
+        # Deal the rows into a pile for each branch. In a pile, a child's rows lie together, as they did in its parent.
         branch = ranges(np.zeros_like(children.count), children.count)
-        closed = int(branch.max(initial=0)) + 1
-        pile = np.where(is_open, branch, closed).astype(np.min_scalar_type(closed))[arrived.node]
-        # Pile after pile, the rows of each child stay together, since they were together in its parent.
-        places = _deal(pile, closed)
-        renumbered = np.empty(len(pile), np.intp)
-        renumbered[places] = np.arange(len(places))
-        copies = np.bincount(source, minlength=len(self.rows.row))
-        first_copy, one_each = copies.cumsum() - copies, (copies == 1).all()
+        n_piles = int(branch.max(initial=0)) + 1
+        pile = np.where(is_open, branch, n_piles).astype(np.min_scalar_type(n_piles)).take(arrived.node)
+        dealt = pile.argsort(kind="stable")[: np.count_nonzero(pile < n_piles)]
+        dealer = _deal_pile_by_pile if n_piles <= 8 else _deal_by_sorting
+        deal = dealer(source.take(dealt), pile.take(dealt), len(self.rows.row))
 
-        def follow(order: Ints) -> Ints:
-            if not one_each:
-                order = ranges(first_copy[order], copies[order])
-            return renumbered.take(order.take(_deal(pile.take(order), closed)))
-
-        rows = arrived.take(places)
+        rows = arrived.take(dealt)
         by_child = Groups.of_equal(rows.node)
         kept = rows.node[by_child.starts]
-        rows, order = rows._replace(node=by_child.index), [follow(order) for order in self.order]
-        return replace(self, nodes=nodes[kept], summary=summary.take(kept), rows=rows, order=order)
+        rows = rows._replace(node=by_child.index)
+        columns = [deal(self.columns.pop()) for _ in self.data.attributes][::-1]
+        return replace(self, nodes=nodes[kept], summary=summary.take(kept), rows=rows, columns=columns)
 
     @cached_property
     def unit(self) -> Floats:
@@ -111,34 +134,72 @@ class Frontier:
         With `join_runs`, neighbouring values that are all of one class share a bin: no best cut lies between them.
         """
         node_starts = self.rows.node.searchsorted(np.arange(len(self)))
-        attributes = [attribute for attribute in attributes if len(self.order[attribute])]
+
+        def starts_in(column: SortedColumn) -> Ints:
+            # The places are sorted as far as nodes go, which is all that this binary search needs.
+            return node_starts if len(column.place) == len(self.rows.row) else column.place.searchsorted(node_starts)
+
+        attributes = [attribute for attribute in attributes if len(self.columns[attribute].place)]
         step = max(1, BATCH // len(self.rows.row))
         for batch in (attributes[at : at + step] for at in range(0, len(attributes), step)):
-            order = _joined([self.order[a] for a in batch])
-            values = _joined([self.data.values[a].take(self.rows.row).take(self.order[a]) for a in batch])
-            offsets = np.cumsum([0] + [len(self.order[a]) for a in batch])
-            # An attribute's order is sorted as far as nodes go, which is all that this binary search needs.
-            starts = _joined([self.order[a].searchsorted(node_starts) + offsets[i] for i, a in enumerate(batch)])
-            filled = (np.append(starts[1:], len(order)) > starts).nonzero()[0]
-            starts = starts[filled]
+            columns = [self.columns[attribute] for attribute in batch]
+            values = _joined([column.value for column in columns])
+            own = target.take(_joined([column.place for column in columns]))
+            offsets = accumulate((len(column.place) for column in columns), initial=0)
+            starts = _joined([starts_in(column) + offset for column, offset in zip(columns, offsets, strict=False)])
+            filled = (np.append(starts[1:], len(values)) > starts).nonzero()[0]
+            starts, (which, node) = starts[filled], np.divmod(filled, len(self))
 
-            opens = np.empty(len(order), bool)
+            opens = np.empty(len(values), bool)
             np.greater(values[1:], values[:-1] + gap if gap else values[:-1], out=opens[1:])
             opens[starts] = True
-            if join_runs and isinstance(target, Labels) and 4 * np.count_nonzero(opens) > len(opens):
-                opens &= _class_changes(target.label.take(order), opens, starts)
-            first = opens.nonzero()[0]
-            opens[0] = False
-            tally = target.tally(order, opens.cumsum(), len(first))
-            groups = Groups(first.searchsorted(starts), len(first))
-            yield Bins(np.array(batch)[filled // len(self)], filled % len(self), groups, tally, values, first)
+            if join_runs and isinstance(own, Labels) and 4 * np.count_nonzero(opens) > len(opens):
+                opens &= _class_changes(own.label, opens, starts)
+            stretches = Groups(opens.nonzero()[0], len(opens))
+            groups = Groups(starts if opens.all() else stretches.starts.searchsorted(starts), len(stretches))
+            whole, tally = self.summary.weight[node], own.tally_stretches(stretches)
+            yield Bins(np.array(batch)[which], node, whole, groups, tally, values, stretches.starts)
 
 
-def _deal(pile: Array, closed: int) -> Ints:
-    """The places of the items, pile after pile and each pile in its old order, leaving out the closed pile."""
-    if closed <= 4:
-        return np.concatenate([(pile == number).nonzero()[0] for number in range(closed)])
-    return pile.argsort(kind="stable")[: np.count_nonzero(pile != closed)]
+Deal = Callable[[SortedColumn], SortedColumn]
+
+
+def _deal_pile_by_pile(source: Ints, pile: Array, n_old: int) -> Deal:
+    """The next depth's rows come from the places `source`. Each pile picks its own out of a column, in order."""
+    piles = Groups.of_equal(pile)
+    in_piles, new_place = np.zeros(n_old, np.uint8), np.empty((len(piles), n_old), np.intp)
+    for number, places in enumerate(map(np.arange, piles.starts, piles.ends)):
+        in_piles[source[places]] |= 1 << number
+        new_place[number, source[places]] = places
+
+    def deal(column: SortedColumn) -> SortedColumn:
+        bits = in_piles.take(column.place)
+        picked = [(bits & (1 << number) != 0).nonzero()[0] for number in range(len(piles))]
+        size = sum(map(len, picked))
+        dealt = SortedColumn(np.empty(size, column.value.dtype), np.empty(size, np.intp))
+        end = 0
+        for own, renumbered in zip(picked, new_place, strict=True):
+            start, end = end, end + len(own)
+            # No index is out of range; in its default mode, `take` would write through a buffer.
+            column.value.take(own, out=dealt.value[start:end], mode="clip")
+            renumbered.take(column.place.take(own), out=dealt.place[start:end], mode="clip")
+        return dealt
+
+    return deal
+
+
+def _deal_by_sorting(source: Ints, pile: Array, n_old: int) -> Deal:
+    """The same for many piles: list each value once for each copy of its row, and sort the list stably by pile."""
+    new_place, copies = source.argsort(kind="stable"), np.bincount(source, minlength=n_old)
+    first_copy = copies.cumsum() - copies
+
+    def deal(column: SortedColumn) -> SortedColumn:
+        count = copies.take(column.place)
+        place = new_place.take(ranges(first_copy.take(column.place), count))
+        order = pile.take(place).argsort(kind="stable")
+        return SortedColumn(column.value.repeat(count).take(order), place.take(order))
+
+    return deal
 
 
 def _joined(parts: list[Array]) -> Array:
@@ -149,8 +210,11 @@ def _class_changes(label: Array, opens: Bools, starts: Ints) -> Bools:
     """Where a cut can be best: where the class changes, or beside a value that rows of several classes share."""
     changes = np.ones(len(label), bool)
     np.not_equal(label[1:], label[:-1], out=changes[1:])
-    first = opens.nonzero()[0]
     # A candidate's lowest cut stays too, so that it has one to offer when all gain nothing.
-    kept = first.searchsorted(np.concatenate([(changes & ~opens).nonzero()[0], starts]), side="right")
-    changes[first[kept - 1]] = changes[first.take(kept, mode="clip")] = True
+    if opens.all():
+        changes[starts] = changes[np.minimum(starts + 1, len(label) - 1)] = True
+    else:
+        first, mixed = opens.nonzero()[0], (changes & ~opens).nonzero()[0]
+        kept = opens.cumsum(dtype=np.int32).take(np.concatenate([mixed, starts]))
+        changes[first.take(kept - 1)] = changes[first.take(kept, mode="clip")] = True
     return changes

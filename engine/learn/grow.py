@@ -7,22 +7,20 @@ all open nodes of one depth together, so that NumPy does the counting. The tree 
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
-
 from ..data.dataset import Dataset
 from ..messages import Refusal
 from . import j48
 from .budget import Budget
 from .decide import decide
+from .divide import divide
 from .filling import as_seen
 from .frontier import Frontier
 from .recipe import Recipe
 from .record import Record
 from .reduced_error import pre_pruning
-from .rows import UNKNOWN, Children, Rows, known_shares, send_down, summarise
+from .rows import Rows
 from .search import rank
 from .stopping import Stop, stop_at_once
-from .surrogates import ask_surrogates, find_surrogates
 from .tree import Tree
 
 Progress = Callable[[float], object]
@@ -33,35 +31,22 @@ def grow(data: Dataset, recipe: Recipe, validation: Dataset | None = None, progr
     """Split the rows by their best test, and their parts by theirs, until every part has a reason to stop."""
     recipe = recipe.suited_to(data)
     seen = replace(data, values=as_seen(data.values, data, recipe))
+    budget, needs_surrogates = Budget.of(data, recipe), recipe.missing == "surrogates" and data.has_gaps
+
     frontier = Frontier.single(seen, Rows.at_root(len(data)))
     record = Record(frontier.summary, stop_at_once(frontier.summary, 0, data, recipe), recipe)
-    budget = Budget.of(data, recipe)
-
     while record.has_open_nodes:
+        # Score every attribute at every open node, and take the best, unless a stopping rule turns it down.
         decisions = decide(rank(frontier, recipe), record.picks)
-        n_children = np.where(decisions.stop == Stop.NO, decisions.splits.n_branches(data), 0)
-        children = Children(n_children.cumsum() - n_children, n_children)
-        record.decided(frontier.nodes, decisions, children)
-        if not n_children.any():
-            break
-
-        rows = frontier.rows
-        branch = decisions.splits.branch(rows.node, seen.values, rows.row, recipe.habits.slack)
-        budget.spend(frontier, decisions.splits, n_children, branch, record.depth)
-        branch[n_children[rows.node] == 0] = UNKNOWN  # with no child to go to, a leaf's rows stay behind
-        share = known_shares(rows, branch, children, n_children.nonzero()[0])
-        if recipe.missing == "surrogates" and data.has_gaps:
-            surrogates = find_surrogates(frontier, decisions.splits, branch, recipe)
-            branch = ask_surrogates(surrogates, rows.node, seen.values, rows.row, branch)
-            record.surrogates.append((frontier.nodes, surrogates))
-        arrived, source = send_down(rows, branch, children, share, divide=recipe.missing == "fractional")
-
-        summary = summarise(data, arrived, len(share))
-        stop = stop_at_once(summary, record.depth + 1, data, recipe)
-        nodes = record.add_level(summary, share, stop)
-        frontier = frontier.descend(arrived, source, children, stop == Stop.NO, nodes, summary)
+        # Give each of those tests its branches, and each branch its rows.
+        made = decisions.stop == Stop.NO
+        division, surrogates = divide(frontier, decisions.splits, made, recipe, budget, needs_surrogates)
+        # A child that is empty, pure, too small or too deep is a leaf. The others are the next round's open nodes.
+        stop = stop_at_once(division.summary, record.depth + 1, data, recipe)
+        children = record.add_depth(frontier.nodes, decisions, surrogates, division, stop)
+        frontier = frontier.descend(division, children, is_open=stop == Stop.NO)
         if progress:
-            progress(1 - frontier.summary.weight.sum() / len(data))
+            progress(max(1 - frontier.summary.weight.sum() / len(data), 0.0))
 
     tree = record.tree(data, seen)
     if recipe.habits.release_8 and not recipe.by_hand:

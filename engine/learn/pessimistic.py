@@ -8,13 +8,17 @@ import numpy as np
 from ..data.dataset import Floats, Ints
 from ..messages import Refusal
 from . import j48
+from .classify import primary_branch
 from .criteria import corrected_rate, error_limit, error_limit_if_clean
 from .groups import Array, Groups
 from .rows import Children, Rows, summarise
+from .splits import Kind
 from .steps import Step, resend, steps_of
 from .tree import Tree
 
 CONFIDENCE = 0.25
+DEEPEST_RAISING = 200
+"""With gaps, every node sends all its rows down again, so the work grows with the square of the depth."""
 
 
 def z_score(confidence: float) -> float:
@@ -60,14 +64,17 @@ class _Work:
         children = Children(tree.children.first.copy(), tree.children.count.copy())
         self.tree = replace(tree, children=children, split_of=tree.split_of.copy())
         self.confidence = confidence
-        self.weight = tree.summary.weight.copy()
+        self.counts, self.weight = tree.summary.tally.copy(), tree.summary.weight.copy()
         self.as_leaf = predicted_errors(self.weight, tree.summary.errors, confidence)
         self.charge = self.as_leaf.copy()
         self.waiting = np.zeros(len(self.weight), bool)
         self.waiting[tree.inner] = True
         self.rows: dict[int, Rows] = {}
         self.may_raise = tree.recipe.habits.release_8
+        self.places_every_row = not tree.seen.has_gaps and not (tree.splits.records["kind"] == Kind.SUBSET).any()
         if self.may_raise:
+            if tree.depth > DEEPEST_RAISING and not self.places_every_row:
+                raise Refusal("learn.too_deep_to_raise", depth=DEEPEST_RAISING)
             self._remember(self._resend(Rows.at_root(len(tree.data))))
 
     def ready(self) -> Ints:
@@ -86,15 +93,39 @@ class _Work:
         backwards = children.of(nodes)[::-1]
         best = Groups.of_sizes(children.count[nodes][::-1]).first_best(self.weight[backwards], j48.SLACK)
         largest = backwards[best][::-1]
-        visits = Rows.join(self._resend(self._rows_of(nodes, placed_at=largest)))
-        ends = summarise(self.tree.data, visits.take(children.count[visits.node] == 0), len(self.weight))
-        charge, reached = np.zeros(len(self.weight)), ends.weight.nonzero()[0]
-        charge[reached] = predicted_errors(ends.weight[reached], ends.errors[reached], self.confidence)
-        totals, below, owner = np.zeros(len(nodes)), largest, np.arange(len(nodes))
-        while len(below):
-            totals += np.bincount(owner, charge[below], len(nodes))
-            below, owner = children.of(below), owner.repeat(children.count[below])
-        return largest, totals
+        charge = self._charge_for_newcomers if self.places_every_row else self._charge_afresh
+        return largest, charge(nodes, largest)
+
+    def _charge_afresh(self, nodes: Ints, largest: Ints) -> Floats:
+        """Other rows give the tests other shares, which move the rows with gaps: everything is counted again."""
+        _, owner, counts = self._leaves_reached(nodes, self._rows_of(nodes, placed_at=largest))
+        return np.bincount(owner, self._charge(counts), len(nodes)).astype(float)
+
+    def _charge_for_newcomers(self, nodes: Ints, largest: Ints) -> Floats:
+        """The largest branch's own rows stay where they are, so only its siblings' rows need sending down."""
+        rows, moved = self._rows_of(nodes, placed_at=nodes), self._rows_of(nodes, placed_at=largest)
+        child = self.tree.children.first[rows.node] + primary_branch(self.tree, self.tree.seen.values, rows)
+        leaves, owner, counts = self._leaves_reached(nodes, moved.take(child != moved.node))
+        rise = self._charge(counts + self.counts[:, leaves]) - self.as_leaf[leaves]
+        charges: Floats = self.charge[largest] + np.bincount(owner, rise, len(nodes))
+        return charges
+
+    def _leaves_reached(self, nodes: Ints, rows: Rows) -> tuple[Ints, Ints, Floats]:
+        """The leaves that rows come to from children of `nodes`: under which of the nodes, and with what counts."""
+        children, owner = self.tree.children, np.zeros(len(self.weight), np.intp)
+        owner[children.of(nodes)] = np.arange(len(nodes)).repeat(children.count[nodes])
+        visits = self._resend(rows)
+        for level in visits:
+            reached = np.bincount(level.node).nonzero()[0]
+            owner[children.of(reached)] = owner[reached].repeat(children.count[reached])
+        ends = Rows.join([rows.take(slice(0)), *(level.take(children.count[level.node] == 0) for level in visits)])
+        summary = summarise(self.tree.data, ends, len(self.weight))
+        leaves = summary.weight.nonzero()[0]
+        return leaves, owner[leaves], summary.tally[:, leaves]
+
+    def _charge(self, counts: Floats) -> Floats:
+        size = counts.sum(axis=0)
+        return predicted_errors(size, size - counts.max(axis=0), self.confidence)
 
     def settle(self, nodes: Ints, charge: Floats, collapsed: Ints) -> None:
         self.waiting[nodes], self.charge[nodes] = False, charge
@@ -110,8 +141,8 @@ class _Work:
         self._remember(visits)
         summary = summarise(self.tree.data, Rows.join(visits), len(self.weight))
         while len(nodes):
-            self.weight[nodes] = summary.weight[nodes]
-            self.as_leaf[nodes] = predicted_errors(summary.weight[nodes], summary.errors[nodes], self.confidence)
+            self.counts[:, nodes], self.weight[nodes] = summary.tally[:, nodes], summary.weight[nodes]
+            self.as_leaf[nodes] = self._charge(self.counts[:, nodes])
             self.charge[nodes], self.waiting[nodes] = self.as_leaf[nodes], self.tree.children.count[nodes] > 0
             nodes = self.tree.children.of(nodes)
 

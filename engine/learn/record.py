@@ -4,14 +4,16 @@ from functools import cache, partial
 
 import numpy as np
 
-from ..data.dataset import Dataset, Floats, Ints
+from ..data.dataset import Dataset, Ints
+from .budget import Budget
 from .decide import Decisions
+from .divide import divide
 from .frontier import Frontier
 from .recipe import Pick, Recipe
-from .rows import UNKNOWN, Children, Rows, Summary, send_down
+from .rows import Children, Division, Rows, Summary
 from .splits import Splits
 from .stopping import Stop
-from .surrogates import Surrogates, find_surrogates
+from .surrogates import Surrogates
 from .tree import Tree
 
 
@@ -37,21 +39,20 @@ class Record:
         """The learner's picks for the current depth, by node."""
         return {node: pick for pick, node in self._pick_at.items() if len(pick.path) == self.depth}
 
-    def decided(self, nodes: Ints, decisions: Decisions, children: Children) -> None:
-        first = children.first + self.n_nodes
-        self.decisions.append((nodes, decisions, Children(first, children.count)))
+    def add_depth(self, nodes: Ints, decisions: Decisions, surrogates: Surrogates, below: Division, stop: Ints) -> Ints:
+        """Note what was decided at these nodes, and give their children numbers."""
+        first, count = below.children.first + self.n_nodes, below.children.count
+        self.decisions.append((nodes, decisions, Children(first, count)))
+        self.surrogates.append((nodes, surrogates))
         self._pick_at = {
             pick: int(first[place]) + pick.path[self.depth]
             for pick, node in self._pick_at.items()
             for place in (nodes == node).nonzero()[0]
-            if len(pick.path) > self.depth and 0 <= pick.path[self.depth] < children.count[place]
+            if len(pick.path) > self.depth and 0 <= pick.path[self.depth] < count[place]
         }
-
-    def add_level(self, summary: Summary, share: Floats, stop: Ints) -> Ints:
-        """Give the new nodes their numbers."""
-        self.levels.append((summary, share, stop))
-        self.n_nodes += len(share)
-        return np.arange(self.n_nodes - len(share), self.n_nodes)
+        self.levels.append((below.summary, below.share, stop))
+        self.n_nodes += len(stop)
+        return np.arange(self.n_nodes - len(stop), self.n_nodes)
 
     def tree(self, data: Dataset, seen: Dataset) -> Tree:
         summaries, shares, stops = zip(*self.levels, strict=True)
@@ -67,28 +68,22 @@ class Record:
         if data.has_gaps or self.recipe.missing != "surrogates":
             find = partial(tuple, _by_rank(self.n_nodes, self.surrogates))
         else:
-            find = partial(_found_late, seen, self.recipe, splits, children, summary, share)
+            find = partial(_found_late, seen, self.recipe, splits, children)
         own_split = np.arange(self.n_nodes)
         return Tree(
             data, seen, self.recipe, summary, children, share, stop, splits, own_split, gain, score, cache(find)
         )
 
 
-def _found_late(
-    seen: Dataset, recipe: Recipe, splits: Splits, children: Children, summary: Summary, share: Floats
-) -> Surrogates:
+def _found_late(seen: Dataset, recipe: Recipe, splits: Splits, children: Children) -> Surrogates:
     """Growing on a table without gaps needs no surrogates, so they are found when the first gap turns up."""
-    frontier, found = Frontier.single(seen, Rows.at_root(len(seen))), []
-    while children.count[frontier.nodes].any():
-        rows, primary = frontier.rows, splits.take(frontier.nodes)
-        branch = primary.branch(rows.node, seen.values, rows.row, recipe.habits.slack)
-        assert (branch != UNKNOWN).all()
-        found.append((frontier.nodes, find_surrogates(frontier, primary, branch, recipe)))
-        count, below = children.count[frontier.nodes], children.of(frontier.nodes)
-        own = Children(count.cumsum() - count, count)
-        arrived, source = send_down(rows, branch, own, share[below], divide=False)
-        frontier = frontier.descend(arrived, source, own, children.count[below] > 0, below, summary.take(below))
-    return _by_rank(len(share), found)
+    frontier, budget, found = Frontier.single(seen, Rows.at_root(len(seen))), Budget.of(seen, recipe), []
+    while (made := children.count[frontier.nodes] > 0).any():
+        division, surrogates = divide(frontier, splits.take(frontier.nodes), made, recipe, budget, with_surrogates=True)
+        found.append((frontier.nodes, surrogates))
+        below = children.of(frontier.nodes)
+        frontier = frontier.descend(division, below, is_open=children.count[below] > 0)
+    return _by_rank(len(splits), found)
 
 
 def _by_rank(n_nodes: int, found: list[tuple[Ints, Surrogates]]) -> Surrogates:

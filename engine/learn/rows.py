@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..data.dataset import Bools, Dataset, Floats, Ints
 from .criteria import squared_error
-from .groups import Groups, ranges
+from .groups import Array, Groups, ranges
 
 UNKNOWN = -1
 """The branch of a row that a test cannot place."""
@@ -30,6 +30,8 @@ class Rows(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def take(self, which: Ints | Bools | slice) -> "Rows":
+        if not isinstance(which, slice) and which.dtype == bool:
+            which = which.nonzero()[0]  # several times as fast as masking three arrays
         return Rows(self.row[which], self.node[which], self.weight[which])
 
     def by_node(self) -> dict[int, "Rows"]:
@@ -52,10 +54,9 @@ class Children(NamedTuple):
 
 def known_shares(rows: Rows, branch: Ints, children: Children, parents: Ints) -> Floats:
     """For each child of `parents`, its share of the rows that its parent's test can place (equal, if none)."""
-    known = branch != UNKNOWN
     own, count = children.of(parents), children.count[parents]
-    child = children.first[rows.node[known]] + branch[known]
-    size = np.bincount(child, rows.weight[known], minlength=own.max(initial=0) + 1)[own]
+    child = children.first.take(rows.node) + np.maximum(branch, 0)
+    size = np.bincount(child, rows.weight * (branch != UNKNOWN), minlength=own.max(initial=0) + 1)[own]
     family = np.arange(len(parents)).repeat(count)
     whole = np.bincount(family, size)[family]
     return np.divide(size, whole, out=1 / count[family], where=whole > 0)
@@ -66,20 +67,26 @@ def send_down(rows: Rows, branch: Ints, children: Children, share: Floats, divid
 
     A row without a branch is divided among the children by their `share`, or else goes whole to the largest.
     """
-    first, unknown = children.first[rows.node], branch == UNKNOWN
-    if not unknown.any():
-        return Rows(rows.row, first + branch, rows.weight), np.arange(len(branch))
-    copies = np.where(unknown, children.count[rows.node], 1)
-    source = np.arange(len(branch)).repeat(copies)
-    child = ranges(first + np.maximum(branch, 0), copies)
-    part = np.where(unknown[source], share[child], 1.0)
+    child, unknown = children.first.take(rows.node) + branch, (branch == UNKNOWN).nonzero()[0]
+    source = np.arange(len(branch))
+    if not len(unknown):
+        return Rows(rows.row, child, rows.weight), source
+    # The ways on for such rows, worked out once a node. A leaf has none, so its rows stay behind.
+    asked = np.bincount(rows.node[unknown]) > 0
+    nodes, own = asked.nonzero()[0], (asked.cumsum() - 1)[rows.node[unknown]]
+    ways, owner = children.of(nodes), np.arange(len(nodes)).repeat(children.count[nodes])
+    taken = share[ways].nonzero()[0] if divide else Groups.of_equal(owner).first_best(share[ways], 0.0)
+    n_ways = np.bincount(owner[taken], minlength=len(nodes))
+    way = ways[taken][ranges((n_ways.cumsum() - n_ways)[own], n_ways[own])]
+
+    copies = np.ones(len(branch), np.intp)
+    copies[unknown] = n_ways[own]
+    source = source.repeat(copies)
+    moved, lost = Rows(rows.row, child, rows.weight).take(source), (branch.take(source) == UNKNOWN).nonzero()[0]
+    moved.node[lost] = way
     if divide:
-        kept = part.nonzero()[0]
-    else:
-        kept = Groups.of_equal(source).first_best(part, 0.0)
-        part = np.ones(len(part))
-    source = source[kept]
-    return Rows(rows.row[source], child[kept], rows.weight[source] * part[kept]), source
+        moved.weight[lost] *= share[way]
+    return moved, source
 
 
 @dataclass(frozen=True)
@@ -91,11 +98,25 @@ class Labels:
     """None if every row is whole."""
     n_classes: int
 
-    def tally(self, which: Ints | slice, group: Ints, n_groups: int) -> Floats:
-        """The weight of each class (down) in each group (across)."""
-        cell = self.label[which] * np.intp(n_groups) + group
-        weight = None if self.weight is None else self.weight[which]
-        return np.bincount(cell, weight, self.n_classes * n_groups).reshape(-1, n_groups).astype(float, copy=False)
+    def take(self, which: Ints) -> "Labels":
+        return Labels(self.label.take(which), None if self.weight is None else self.weight.take(which), self.n_classes)
+
+    def tally(self, group: Ints, n_groups: int) -> Array:
+        """The weight of each class (down) in each group (across): whole numbers, if the rows are whole."""
+        cell = self.label * np.intp(n_groups)
+        cell += group
+        tally = np.zeros((self.n_classes, n_groups), np.int32 if self.weight is None else float)
+        np.add.at(tally.ravel(), cell, np.int32(1) if self.weight is None else self.weight)
+        return tally
+
+    def tally_stretches(self, stretches: Groups) -> Array:
+        """The same for groups of neighbouring rows."""
+        if self.weight is not None or self.n_classes != 2:
+            return self.tally(stretches.index, len(stretches))
+        # Labels of 0 and 1 add up to the size of the second class.
+        second = self.label.cumsum(dtype=np.int32).take(stretches.ends - 1)
+        second[1:] -= second[:-1].copy()
+        return np.stack([stretches.sizes - second, second], dtype=np.int32)
 
 
 @dataclass(frozen=True)
@@ -105,12 +126,25 @@ class Deviations:
     deviation: Floats
     weight: Floats | None
 
-    def tally(self, which: Ints | slice, group: Ints, n_groups: int) -> Floats:
+    def take(self, which: Ints) -> "Deviations":
+        return Deviations(self.deviation.take(which), None if self.weight is None else self.weight.take(which))
+
+    def tally(self, group: Ints, n_groups: int) -> Floats:
         """Weight, sum and sum of squares (down) of each group (across)."""
-        deviation = self.deviation[which]
-        weight = np.ones(len(group)) if self.weight is None else self.weight[which]
-        parts = weight, weight * deviation, weight * deviation**2
-        return np.stack([np.bincount(group, part, n_groups) for part in parts])
+        return np.stack([np.bincount(group, part, n_groups) for part in self._tally_of_each_row()])
+
+    def tally_stretches(self, stretches: Groups) -> Floats:
+        """The same for groups of neighbouring rows."""
+        if len(stretches) == stretches.length:
+            return self._tally_of_each_row()
+        return self.tally(stretches.index, len(stretches))
+
+    def _tally_of_each_row(self) -> Floats:
+        weight, linear, squares = tally = np.empty((3, len(self.deviation)))
+        weight[:] = 1 if self.weight is None else self.weight
+        np.multiply(weight, self.deviation, out=linear)
+        np.multiply(linear, self.deviation, out=squares)
+        return tally
 
 
 class Summary(NamedTuple):
@@ -127,10 +161,21 @@ class Summary(NamedTuple):
         return Summary(*(field[..., nodes] for field in self))
 
 
+class Division(NamedTuple):
+    """The children of some nodes, numbered from 0, and the rows that they got."""
+
+    children: Children
+    share: Floats
+    rows: Rows
+    source: Ints
+    """Where each row stood among the parents' rows."""
+    summary: Summary
+
+
 def summarise(data: Dataset, rows: Rows, n_nodes: int) -> Summary:
     y = data.y[rows.row]
     if not data.is_regression:
-        counts = Labels(y, rows.weight, len(data.classes)).tally(slice(None), rows.node, n_nodes)
+        counts = Labels(y, rows.weight, len(data.classes)).tally(rows.node, n_nodes)
         weight = counts.sum(axis=0)
         return Summary(counts, weight, np.zeros(n_nodes), weight - counts.max(axis=0))
     weight = np.bincount(rows.node, rows.weight, n_nodes).astype(float)
@@ -140,4 +185,5 @@ def summarise(data: Dataset, rows: Rows, n_nodes: int) -> Summary:
     shift = np.bincount(rows.node, rows.weight * (y - origin[rows.node]), n_nodes)
     mean = origin + shift / np.where(weight > 0, weight, 1)
     errors = np.bincount(rows.node, rows.weight * squared_error(y, mean[rows.node]), n_nodes).astype(float)
+    errors[errors < 1e-290] = 0  # too near the end of the floats to divide by
     return Summary(np.stack([weight, np.zeros(n_nodes), errors]), weight, mean, errors)

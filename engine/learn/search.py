@@ -1,5 +1,6 @@
 """Find each attribute's best test at each open node, and choose among the attributes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -81,15 +82,13 @@ def rank(frontier: Frontier, recipe: Recipe) -> Ranking:
     return Ranking(frontier, recipe, Splits.gather(gains.size, parts), gains, split_information)
 
 
-def _search(frontier: Frontier, recipe: Recipe) -> list[Found]:
-    columns, weight = frontier.data.attributes, frontier.summary.weight
+def _search(frontier: Frontier, recipe: Recipe) -> Iterator[Found]:
+    columns = frontier.data.attributes
     numeric = [index for index, column in enumerate(columns) if column.is_numeric]
     categorical = [index for index, column in enumerate(columns) if column.levels]
     # A size limit can rule out the best cut, and then any cut can be the next best.
     unlimited = recipe.min_branch_rows == 0 and not recipe.habits.release_8
-    numbers = frontier.bins(numeric, frontier.target, recipe.habits.least_gap, join_runs=unlimited)
-    categories = frontier.bins(categorical, frontier.target)
-    return [
-        *(best_cuts(bins, weight[bins.node], recipe) for bins in numbers),
-        *(CATEGORY_SEARCH[recipe.categories](bins, recipe) for bins in categories),
-    ]
+    for bins in frontier.bins(numeric, frontier.target, recipe.habits.least_gap, join_runs=unlimited):
+        yield best_cuts(bins, recipe)
+    for bins in frontier.bins(categorical, frontier.target):
+        yield CATEGORY_SEARCH[recipe.categories](bins, recipe)

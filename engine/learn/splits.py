@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.dataset import Dataset, Floats, Ints
+from ..data.dataset import Bools, Dataset, Floats, Ints
 from .groups import ranges
 from .rows import UNKNOWN
 
@@ -124,20 +125,30 @@ class Splits:
 
     def branch(self, test: Ints, values: Floats, row: Ints, slack: float = 0.0) -> Ints:
         """The branch that each row takes at its test, or UNKNOWN."""
-        records = self.records
-        kind, strict = records["kind"][test], records["strict"][test]
-        threshold = records["threshold"][test] + slack * ~strict
-        value = values.take(records["attribute"][test] * values.shape[1] + row)
-        high = (value > threshold) | ((value == threshold) & strict)
-        branch = np.where(high, records["high_branch"][test], records["low_branch"][test]).astype(np.intp)
-        branch[np.isnan(value) | (kind == Kind.NONE)] = UNKNOWN
+        kinds, attributes, thresholds, strict, ends = self._unpacked
+        kind, threshold = kinds.take(test), thresholds.take(test)
+        value = values.take(attributes.take(test) * values.shape[1] + row)
+        high = value > threshold + slack if slack else value > threshold
+        high |= (value >= threshold) & strict.take(test)
+        branch: Ints = ends.take(2 * test + high)
+        unknown = np.isnan(value) | (kind == int(Kind.NONE))
+        branch[unknown.nonzero()[0]] = UNKNOWN
 
-        named = ((kind > Kind.THRESHOLD) & (branch != UNKNOWN)).nonzero()[0]
+        named = ((kind > int(Kind.THRESHOLD)) & ~unknown).nonzero()[0]
         branch[named] = value[named]
-        listed = named[kind[named] != Kind.MULTIWAY]
+        listed = named.compress(kind[named] != int(Kind.MULTIWAY))
         if len(listed):
             key = test[listed] * STRIDE + branch[listed]
             place = self.keys.searchsorted(key).clip(max=len(self.keys) - 1)
             otherwise = np.where(kind[listed] == Kind.ONE_VALUE, 1, UNKNOWN)
             branch[listed] = np.where(self.keys[place] == key, self.sides[place], otherwise)
         return branch
+
+    @cached_property
+    def _unpacked(self) -> tuple[NDArray[Any], Ints, Floats, Bools, Ints]:
+        """The fields that `branch` reads, each in an array of its own, which is faster to pick from."""
+        kind, attribute, threshold, strict = (
+            self.records[name].copy() for name in ("kind", "attribute", "threshold", "strict")
+        )
+        ends = np.stack([self.records["low_branch"], self.records["high_branch"]], axis=1, dtype=np.intp)
+        return kind, attribute, threshold, strict, ends.ravel()

@@ -81,7 +81,7 @@ def _p_values(frontier: Frontier, best: Splits, recipe: Recipe) -> Floats:
     chances = np.ones(len(frontier))
     for node, own in enumerate(np.split(known, rows.node[known].searchsorted(np.arange(1, len(frontier))))):
         if len(own):
-            table = target.tally(own, branch[own], branch[own].max() + 1)
+            table = target.take(own).tally(branch[own], branch[own].max() + 1).astype(float)
             expected = expected_count(table.sum(axis=0), table.sum(axis=1, keepdims=True), table.sum())
             statistic = chi_square_part(table[expected > 0], expected[expected > 0]).sum()
             chances[node] = p_value(statistic, degrees_of_freedom(table))

@@ -37,7 +37,7 @@ def best_subsets(bins: Bins, recipe: Recipe) -> Found:
         for count in np.unique(groups.sizes[(groups.sizes > 1) & (groups.sizes <= EXHAUSTIVE_UP_TO)]).tolist():
             members = groups.starts[groups.sizes == count, None] + np.arange(count)
             for some in np.array_split(members, 1 + (len(members) << count) // (2 * BATCH)):
-                chosen[some] = _best_division(tally[:, some], recipe)
+                chosen[some] = _best_division(tally.take(some, axis=1).astype(float), recipe)
     # The first branch is the one with the first category.
     return _found(bins, chosen == groups.spread(chosen[groups.starts]), Kind.SUBSET)
 
@@ -72,7 +72,7 @@ def _best_run(bins: Bins, keys: list[Floats], recipe: Recipe) -> Bools:
     chosen, least = np.zeros(groups.length, bool), np.full(len(groups), np.inf)
     for key in keys:
         line = np.lexsort((key.round(12), groups.index))
-        after = remaining_impurity(*either_side(groups, bins.tally[:, line]), recipe.min_branch_rows, recipe)
+        after = remaining_impurity(*either_side(groups, bins.tally.take(line, axis=1)), recipe.min_branch_rows, recipe)
         best = groups.first_best(-after, recipe.tolerance)
         better = (best >= 0) & (after[best] < least - recipe.tolerance)
         least[better] = after[best[better]]
@@ -90,6 +90,5 @@ def _found(bins: Bins, first: Bools, kind: Kind) -> Found:
     splits = Splits.blank(len(usable), kind=kind, attribute=bins.attribute[usable]).listing(
         groups.spread(is_usable.cumsum() - 1)[listed], bins.categories[listed], (~first[listed]).astype(np.intp)
     )
-    line = np.lexsort((~first, groups.index))
-    last_first = (groups.starts + n_first - 1)[usable]
-    return Found(bins.node[usable], splits, *two_branches(groups, bins.tally[:, line], usable, last_first))
+    sides = (groups.total(bins.tally * side).take(usable, axis=1) for side in (first, ~first))
+    return Found(bins.node[usable], splits, *two_branches(*sides))

@@ -1,9 +1,10 @@
 """CART's answer to a missing value: ask another attribute that tends to send rows the same way."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..data.dataset import Floats, Ints
-from .candidates import either_side
 from .cuts import place_thresholds
 from .frontier import Bins, Frontier
 from .recipe import TOLERANCE, Recipe
@@ -21,15 +22,15 @@ Surrogates = tuple[Splits, ...]
 def find_surrogates(frontier: Frontier, primary: Splits, branch: Ints, recipe: Recipe) -> Surrogates:
     """The tests that agree with the primary on more rows than sending everything to the largest branch does."""
     data, n_nodes = frontier.data, len(frontier)
-    placed = branch != UNKNOWN
-    target = Labels(np.maximum(branch, 0), frontier.rows.weight * placed, int(branch.max(initial=1)) + 1)
-    majority = target.tally(slice(None), frontier.rows.node, n_nodes).max(axis=0)
+    # Each row's label is its branch plus one. Rows that the primary cannot place get 0, which is then left out.
+    target = Labels((branch - UNKNOWN).astype(np.uint8), None, int(branch.max(initial=1)) + 2)
+    majority = target.tally(frontier.rows.node, n_nodes)[1:].max(axis=0)
 
     agreeing, parts = np.zeros((n_nodes, len(data.attributes))), []
     for numeric, imitate in (True, _imitate_with_cut), (False, _imitate_with_categories):
         attributes = [index for index, column in enumerate(data.attributes) if column.is_numeric == numeric]
         for bins in frontier.bins(attributes, target):
-            splits, agreeing[bins.node, bins.attribute] = imitate(bins)
+            splits, agreeing[bins.node, bins.attribute] = imitate(replace(bins, tally=bins.tally[1:]))
             parts.append((bins.node * len(data.attributes) + bins.attribute, splits))
     nodes = np.arange(n_nodes)
     agreeing[nodes, primary.records["attribute"]] = 0
@@ -53,7 +54,7 @@ def ask_surrogates(surrogates: Surrogates, test: Ints, values: Floats, row: Ints
 
 
 def _imitate_with_cut(bins: Bins) -> tuple[Splits, Floats]:
-    low, high = either_side(bins.groups, bins.tally)
+    low, high = bins.running.either_side()
     agreeing = low.max(axis=0) + high.max(axis=0)
     agreeing[np.minimum(low.sum(axis=0), high.sum(axis=0)) < LEAST_SIDE] = np.nan
     best = bins.groups.first_best(agreeing, TOLERANCE)

@@ -161,6 +161,13 @@ def test_a_tree_thousands_of_levels_deep():
         assert Pruning(tree, pruner).tree.depth < 2000
 
 
+def test_subtree_raising_on_a_very_deep_tree():
+    x, y = list(range(9000)), [row // 30 % 2 for row in range(9000)]
+    assert Pruning(grow(dataset({"x": x}, y), PRESETS["j48"]), Pruner("pessimistic")).tree.depth == 299
+    with_a_gap = Pruning(grow(dataset({"x": [None, *x[1:]]}, y), PRESETS["j48"]), Pruner("pessimistic"))
+    assert refusal(getattr, with_a_gap, "tree").key == "learn.too_deep_to_raise"
+
+
 @pytest.mark.parametrize(("preset", "n_classes"), [("id3", 2), ("cart", 2), ("cart", 5)])
 def test_thousands_of_categories(preset, n_classes):
     codes = np.arange(6000) % 3000
