@@ -1,0 +1,139 @@
+"""The `chalktree` command."""
+
+import os
+import subprocess
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NoReturn, get_args
+
+from .data.choices import Note
+from .data.prepare import encode_rows
+from .explain.judging import importance_grid
+from .learn.tree import Tree
+from .messages import Refusal
+from .options import add_options, read_rows, study_of
+from .render import tree_text
+from .render.dot import dot_source
+from .render.pictures import Format, picture, whole
+from .render.style import Style
+from .render.writer import Writer
+from .study import Study, predictions, with_predictions
+
+APP = Path(__file__).parents[1] / "app.py"
+TREE_FORMATS = "text", "rules", "dict", "json", "dot", "svg", "png", "pdf", "classes", "importance"
+Command = Callable[[Study, Namespace], str | bytes]
+
+
+def main(argv: list[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    if arguments.command is None:
+        return _serve(arguments.port, arguments.address)
+    style = Style(getattr(arguments, "language", "en"))
+    try:
+        study = study_of(arguments)
+        result = arguments.command(study, arguments)
+        _tell(study.prepared.notes, study.lesson.style)
+        _deliver(result, getattr(arguments, "output", None))
+    except Refusal as refusal:
+        print("chalktree:", *Writer(style).message(refusal.message).splitlines(), file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def grow(study: Study, arguments: Namespace) -> str | bytes:
+    tree, style, form = _final_tree(study), study.lesson.style, arguments.format
+    write = Writer(style)
+    if form in get_args(Format):
+        return picture(whole(tree), style, form)
+    if form == "classes" and tree.data.is_regression:
+        raise Refusal("cli.no_classes")
+    lines: dict[str, Callable[[], Iterable[str]]] = {
+        "text": lambda: tree_text.indented(tree, write),
+        "rules": lambda: tree_text.if_then(tree, write),
+        "classes": lambda: tree_text.or_of_ands(tree, write),
+        "importance": lambda: ("\t".join(map(write.inline, line.cells)) for line in importance_grid(tree).lines),
+        "dict": lambda: [tree_text.nested_dictionary(tree)],
+        "json": lambda: [tree_text.as_json(tree)],
+        "dot": lambda: [dot_source(whole(tree, tree.n_nodes + 100), style).rstrip()],
+    }
+    return "".join(f"{line}\n" for line in lines[form]())
+
+
+def classify(study: Study, arguments: Namespace) -> str:
+    table = read_rows(arguments.new_rows, keep_blank_rows=True)
+    rows = encode_rows(table, study.prepared)
+    predicted = predictions(_final_tree(study), rows.values)
+    _tell([*map(Note, table.notes), *rows.notes], study.lesson.style)
+    return with_predictions(table, predicted).to_csv(index=False, lineterminator="\n")
+
+
+def _final_tree(study: Study) -> Tree:
+    return study.pruned if study.lesson.pruner else study.tree
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}\n")
+
+
+def _parser() -> ArgumentParser:
+    parser = _Parser(prog="chalktree", description="Decision trees, step by step. Without a command, starts the app.")
+    parser.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free one")
+    parser.add_argument("--address", metavar="A", help="default: this machine only; 0.0.0.0 serves a class")
+    parser.set_defaults(command=None)
+    commands = parser.add_subparsers(title="commands")
+
+    def add(command: Command, purpose: str, formats: tuple[str, ...] = ()) -> ArgumentParser:
+        own = commands.add_parser(command.__name__, help=purpose, description=purpose)
+        own.set_defaults(command=command)
+        own.add_argument("table", metavar="TABLE", help="a file, a saved lesson or a built-in example's name")
+        if formats:
+            own.add_argument("--format", choices=formats, default=formats[0])
+        add_options(own)
+        return own
+
+    add(grow, "print or draw the tree", TREE_FORMATS)
+    add(classify, "add predictions to new rows, as CSV").add_argument("new_rows", metavar="NEW_ROWS")
+    return parser
+
+
+def _tell(notes: Iterable[Note], style: Style) -> None:
+    for note in notes:
+        print(Writer(style).message(note.message), file=sys.stderr)
+
+
+def _deliver(result: str | bytes, path: Path | None) -> None:
+    """Always UTF-8, whatever the console's code page."""
+    content = result.encode() if isinstance(result, str) else result
+    if path is None:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+        return
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise Refusal("cli.unwritable", name=str(path), cause=error.strerror or "") from error
+
+
+def _serve(port: int | None, address: str | None) -> int:
+    """In another process, because the pages import this package under its other name, `engine`."""
+    settings = {"server.port": port, "server.address": address}
+    if address:  # Streamlit's greeting would look up this machine's public address
+        settings |= {"logger.hideWelcomeMessage": "true", "server.headless": "true", "server.port": port or 8501}
+        print(f"Chalktree is at http://{address}:{settings['server.port']}", file=sys.stderr)
+    flags = [f"--{name}={value}" for name, value in settings.items() if value is not None]
+    command = [sys.executable, "-m", "streamlit", "run", str(APP), *flags]
+    if os.name == "posix":
+        os.execv(sys.executable, command)  # so that stopping this process stops the app
+    try:
+        return subprocess.call(command)
+    except KeyboardInterrupt:
+        return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

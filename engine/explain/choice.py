@@ -1,0 +1,149 @@
+"""The step that ranks the candidates and makes the split."""
+
+import numpy as np
+
+from ..learn.contest import Candidate, Contest
+from ..learn.criteria import total
+from ..learn.recipe import Impurity, Recipe
+from ..learn.splits import Kind
+from ..messages import Message
+from .blocks import Apart, Block, Equation, Grid, Inline, Line, Link, Say
+from .candidate import why_unusable, working_of
+from .gaps import routing_blocks
+from .names import some_of, test_name
+from .row_tables import left_out
+from .stopping_rules import rule_blocks
+from .terms import Symbol, count, omitted, result
+from .working import WRITTEN_BRANCHES, Working
+
+RANKED = 20
+
+
+def deciding_quantity(recipe: Recipe) -> str:
+    return f"{recipe.impurity}_gain" if recipe.choice == "decrease" else "gain_ratio"
+
+
+def choice_blocks(contest: Contest, steps: dict[int, int], n_validation: int) -> list[Block]:
+    """`steps` has the step that tries each attribute."""
+    node, recipe = contest.node, contest.node.tree.recipe
+    blocks: list[Block] = [Say(_rule(recipe)), ranking_grid(contest, steps)]
+    if recipe.choice == "gain_ratio_above_average":
+        blocks.append(_average(contest))
+    blocks.append(Say(_verdict(contest), "verdict"))
+    blocks += rule_blocks(contest, n_validation)
+    blocks += routing_blocks(working_of(contest, node.split.attribute))
+    children = node.children
+    if not node.tree.data.is_regression and all(
+        child.is_leaf and child.label == children[0].label for child in children
+    ):
+        blocks.append(Say(Message("grow.same_labels"), "note"))
+    return blocks
+
+
+def ranking_grid(contest: Contest, steps: dict[int, int]) -> Grid:
+    node, recipe, candidates = contest.node, contest.node.tree.recipe, contest.candidates
+    quantities, deciding = _columns(recipe), deciding_quantity(recipe)
+    winner = node.split.attribute if not node.is_leaf else None
+
+    def standing(attribute: int) -> tuple[bool, int, float]:
+        score, gain = candidates[attribute].score, candidates[attribute].gain
+        tier = int(np.isnan(score)) + int(np.isnan(gain))
+        return (
+            attribute != winner,
+            tier,
+            -np.inf if candidates[attribute].tied else -np.nan_to_num(gain if tier else score),
+        )
+
+    order = sorted(steps, key=standing)
+    scores = [candidates[attribute].score for attribute in order]
+    rival = next(
+        (score for attribute, score in zip(order, scores, strict=True) if not candidates[attribute].tied), np.nan
+    )
+
+    def line(attribute: int) -> Line:
+        candidate = candidates[attribute]
+        name: Inline = test_name(node.tree.data, candidate.split)
+        name = Link(name, steps[attribute]) if not node.is_leaf else name
+        if np.isnan(candidate.gain):
+            return Line((name, why_unusable(contest, attribute)), "faint")
+        working = working_of(contest, attribute)
+        values: list[Inline] = [_value(working, quantity) for quantity in quantities]
+        if not np.isnan(candidate.score):
+            shown = _value(working, deciding)
+            values[quantities.index(deciding)] = Apart(shown, rival if candidate.tied else scores[0])
+        remark = _remark(contest, candidate, attribute == winner)
+        return Line(
+            (name, *values, remark), "best" if attribute == winner else "faint" if np.isnan(candidate.score) else ""
+        )
+
+    header = Message("grow.attribute"), *(Message(f"quantity.{quantity}") for quantity in quantities), ""
+    return Grid(header, (*map(line, order[:RANKED]), *left_out(len(order) - RANKED)), 1 + quantities.index(deciding))
+
+
+def _columns(recipe: Recipe) -> list[str]:
+    ratio = ["split_information", "gain_ratio"]
+    if recipe.impurity == "variance":
+        return ["squared_error_after", "variance_after", "variance_gain", *ratio * (recipe.choice != "decrease")]
+    columns = ["entropy_gain", *ratio, "gini_after", f"{recipe.impurity}_after", f"{recipe.impurity}_gain"]
+    return [column for column in dict.fromkeys(columns) if column != "entropy_after"]
+
+
+def _value(working: Working, quantity: str) -> float:
+    recipe = working.node.tree.recipe
+    if quantity == "gain_ratio":
+        return working.gain_ratio(recipe.impurity if recipe.choice != "decrease" else "entropy").value
+    if quantity == "split_information":
+        return working.split_information().value
+    if quantity == "squared_error_after":
+        return working.squared_error().value
+    impurity: Impurity
+    impurity, part = quantity.split("_")  # type: ignore[assignment]
+    return (working.gain(impurity) if part == "gain" else working.after(impurity)).value
+
+
+def _remark(contest: Contest, candidate: Candidate, wins: bool) -> Inline:
+    if wins:
+        return Message("grow.chosen")
+    if np.isnan(candidate.score):
+        return Message("grow.below_average")
+    if candidate.tied and not contest.node.is_leaf:
+        take = Link(Message("grow.take"), action=("pick", contest.node.index, candidate.split.attribute))
+        return Message(
+            "grow.tied_attribute" if contest.candidates[contest.node.split.attribute].tied else "grow.better", take=take
+        )
+    return ""
+
+
+def _rule(recipe: Recipe) -> Message:
+    return Message(f"grow.rule_{recipe.impurity if recipe.choice == 'decrease' else recipe.choice}")
+
+
+def _average(contest: Contest) -> Equation:
+    counted = contest.ranking.averaged[0].nonzero()[0]
+    gains = [contest.candidates[attribute].gain for attribute in counted] or [0.0]
+    rest = [omitted(sum(gains[WRITTEN_BRANCHES:]))] if gains[WRITTEN_BRANCHES:] else []
+    return Equation(Symbol("average_gain"), total([*map(result, gains[:WRITTEN_BRANCHES]), *rest]) / count(len(gains)))
+
+
+def _verdict(contest: Contest) -> Message:
+    node, data, recipe = contest.node, contest.node.tree.data, contest.node.tree.recipe
+    winner = contest.candidates[node.split.attribute]
+    others = [other for other in contest.candidates if other is not winner and not np.isnan(other.score)]
+    working = working_of(contest, node.split.attribute)
+    rival = max((other.score for other in others if not other.tied), default=np.nan)
+    facts = {
+        "test": test_name(data, node.split),
+        "quantity": Message(f"quantity.{deciding_quantity(recipe)}_lower"),
+        "score": Apart(_value(working, deciding_quantity(recipe)), rival),
+    }
+    if not winner.tied:
+        return Message("grow.won_by_hand", **facts)
+    if tied := [other.split for other in others if other.tied and other.split.kind != Kind.NONE]:
+        leftmost = node.split.attribute < tied[0].attribute
+        names = some_of(tuple(data.attributes[split.attribute].name for split in tied))
+        return Message("grow.won_leftmost" if leftmost else "grow.won_picked", others=names, **facts)
+    if not others:
+        return Message("grow.won_alone", **facts)
+    if recipe.impurity == "gini" and recipe.choice == "decrease" and not data.has_gaps:
+        return Message("grow.won_gini", gini=working.after("gini").value, **facts)
+    return Message("grow.won", **facts)

@@ -1,0 +1,97 @@
+"""How nodes, tests and values are referred to."""
+
+import numpy as np
+
+from ..data.dataset import Column, Dataset
+from ..learn.splits import Kind, Split
+from ..learn.tree import Node
+from ..messages import Message
+from .blocks import Cut, Inline, Label
+from .terms import given, result
+
+LISTED_VALUES = 6
+LISTED_CONDITIONS = 4
+
+
+def label(data: Dataset, index: int) -> Label:
+    return Label(int(index), data.classes[index])
+
+
+def labels(data: Dataset) -> tuple[Label, ...]:
+    return tuple(Label(index, name) for index, name in enumerate(data.classes))
+
+
+def target_value(data: Dataset, value: float) -> Inline:
+    return given(value) if data.is_regression else label(data, int(value))
+
+
+def prediction(node: Node) -> Inline:
+    return result(node.mean) if node.tree.data.is_regression else label(node.tree.data, node.label)
+
+
+def cell(column: Column, value: float) -> Inline:
+    if np.isnan(value):
+        return Message("test.unknown")
+    return given(value) if column.is_numeric else column.levels[int(value)]
+
+
+def cut(split: Split) -> Cut:
+    return Cut(split.threshold, split.below, split.above)
+
+
+def sign(split: Split, branch: int) -> str:
+    return ("<" if split.strict else "≤") if branch == split.low_branch else ("≥" if split.strict else ">")
+
+
+def some_of(values: tuple[Inline, ...], most: int = LISTED_VALUES) -> Inline:
+    if len(values) <= most:
+        return values
+    return Message("test.and_more", values=values[: most - 1], count=len(values) - most + 1)
+
+
+def branch_label(data: Dataset, split: Split, branch: int) -> Inline:
+    """What stands on an edge: youth, ≤ 75."""
+    if split.kind == Kind.THRESHOLD:
+        return Message("test.side", sign=sign(split, branch), value=cut(split))
+    levels = data.attributes[split.attribute].levels
+    if split.kind == Kind.ONE_VALUE and branch == 1:
+        if len(levels) == 2:
+            return levels[1 - split.categories(0)[0]]
+        return Message("test.side", sign="≠", value=levels[split.categories(0)[0]])
+    return some_of(tuple(levels[category] for category in split.categories(branch)))
+
+
+def condition(data: Dataset, split: Split, branch: int) -> Inline:
+    """What the rows of a branch have in common: age = youth, humidity ≤ 75."""
+    name, side = data.attributes[split.attribute].name, branch_label(data, split, branch)
+    if isinstance(side, Message) and side.key == "test.side":
+        return Message("test.condition", attribute=name, **side.args)
+    if len(split.categories(branch)) > 1:
+        return Message("test.among", attribute=name, values=side)
+    return Message("test.condition", attribute=name, sign="=", value=side)
+
+
+def test_name(data: Dataset, split: Split) -> Inline:
+    """The attribute, with its threshold or subset if it has to be told from others."""
+    column = data.attributes[split.attribute]
+    if split.kind in (Kind.MULTIWAY, Kind.NONE) or len(split.sides) == 2 or len(column.levels) == 2:
+        return column.name
+    smaller = int(split.kind == Kind.SUBSET and len(split.categories(1)) < len(split.categories(0)))
+    return condition(data, split, smaller)
+
+
+def node_name(node: Node) -> "Inline | None":
+    """What stands in E( ): the branch that leads to the node, or None for the root."""
+    return branch_label(node.tree.data, node.parent.split, node.branch) if node.parent else None
+
+
+def whereabouts(node: Node) -> Inline:
+    """The tests on the way to a node."""
+    steps: list[Inline] = []
+    while (parent := node.parent) and len(steps) < LISTED_CONDITIONS:
+        steps.append(condition(node.tree.data, parent.split, node.branch))
+        node = parent
+    trail: Inline = Message("test.ellipsis" if node.parent else "test.root")
+    for step in reversed(steps):
+        trail = Message("test.then", before=trail, after=step)
+    return trail

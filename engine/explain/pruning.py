@@ -1,0 +1,151 @@
+"""Pruning as steps: the rule, each decision with its arithmetic, and the outcome."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..data.dataset import Dataset, Ints
+from ..learn.prune import Pruning
+from ..learn.steps import apply
+from ..learn.tree import Tree
+from ..messages import Message
+from .blocks import Block, Diagram, Inline, Link, Say, Slide
+from .folding import visible
+from .judging import comparison_grid
+from .names import whereabouts
+from .pruning_decisions import decision_blocks
+from .terms import Term, given
+from .weakest_link import alpha_blocks, round_blocks
+
+
+@dataclass(frozen=True, eq=False)
+class PruningSteps:
+    pruning: Pruning
+    test: Dataset | None = None
+
+    @property
+    def in_rounds(self) -> bool:
+        return self.pruning.pruner.method == "cost-complexity"
+
+    @cached_property
+    def n_decisions(self) -> int:
+        """Cost-complexity also shows the first round that α does not pay for."""
+        pruning = self.pruning
+        return min(pruning.rounds + 1, len(pruning.links.alphas)) if self.in_rounds else len(pruning.steps)
+
+    def __len__(self) -> int:
+        return self.n_decisions + 2
+
+    def section(self, step: int) -> range:
+        return range(step, step + 1)
+
+    def step_of(self, node: int) -> int | None:
+        if not self.in_rounds:
+            return self._last_decision.get(node)
+        alpha = self.pruning.links.collapse_at[node]
+        number = self.pruning.links.round_at(alpha) if alpha >= 0 else None
+        return number if number and number <= self.n_decisions else None
+
+    @cached_property
+    def _last_decision(self) -> dict[int, int]:
+        return {step.node: number for number, step in enumerate(self.pruning.steps, 1)}
+
+    def tree_after(self, decisions: int) -> Tree:
+        pruning = self.pruning
+        changes = min(decisions, pruning.rounds) if self.in_rounds else int(self._changed_at[decisions])
+        if changes not in self._recent:
+            tree = pruning.links.after(changes) if self.in_rounds else apply(pruning.full, pruning.steps[:changes])
+            self._recent[changes] = tree if changes else pruning.full
+        tree = self._recent.get(changes, pruning.full)
+        for stale in list(self._recent)[:-8]:
+            self._recent.pop(stale, None)
+        return tree
+
+    @cached_property
+    def _recent(self) -> dict[int, Tree]:
+        return {}
+
+    @cached_property
+    def _changed_at(self) -> Ints:
+        """For each number of decisions, how many it took to reach the same tree: keeping changes nothing."""
+        changes = np.array([True, *(step.action != "keep" for step in self.pruning.steps)])
+        return np.maximum.accumulate(np.arange(len(changes)) * changes)
+
+    def __getitem__(self, step: int) -> Slide:
+        if not 0 <= step < len(self):
+            raise IndexError(step)
+        pruning, method = self.pruning, self.pruning.pruner.method.replace("-", "_")
+        if step == 0:
+            blocks = Say(self._rule(method)), Say(self._outcome(), "note"), *self._offer()
+            return Slide(Message(f"prune.{method}"), blocks, self._diagrams(pruning.tree), (self.comparison,))
+        if step == len(self) - 1:
+            return self._summary()
+        before, after = self.tree_after(step - 1), self.tree_after(step)
+        title: Inline
+        if self.in_rounds:
+            node, title = pruning.links.steps(step)[0].node, Message("prune.title_round", number=step)
+            arithmetic, aside = round_blocks(pruning, step, before)
+        else:
+            decision = pruning.steps[step - 1]
+            node, name = decision.node, before.data.attributes[before[decision.node].split.attribute].name
+            title = Message("prune.title_decision", attribute=name)
+            arithmetic, aside = decision_blocks(pruning, decision, before)
+        diagrams, earlier = self._diagrams(after, node), self._diagrams(before, node)
+        return Slide(title, tuple(arithmetic), diagrams, tuple(aside), whereabouts(before[node]), before=earlier)
+
+    @cached_property
+    def comparison(self) -> Block:
+        pruning = self.pruning
+        trees = {Message("prune.full"): pruning.full, Message("prune.pruned"): pruning.tree}
+        used = pruning.pruner.method == "reduced-error" or pruning.full.recipe.pre_prune
+        return comparison_grid(trees, pruning.validation, self.test, validation_used=used)
+
+    def _summary(self) -> Slide:
+        blocks: list[Block] = [Say(self._outcome(), "verdict"), *self._offer(), self.comparison]
+        blocks.append(Say(Message("judge.training_flatters"), "note"))
+        aside = alpha_blocks(self.pruning) if self.in_rounds else []
+        return Slide(Message("prune.title_result"), tuple(blocks), self._diagrams(self.pruning.tree), tuple(aside))
+
+    def _rule(self, method: str) -> Message:
+        pruner, recipe = self.pruning.pruner, self.pruning.full.recipe
+        raising = "_raising" if method == "pessimistic" and recipe.habits.release_8 else ""
+        ties = "_ties" if method == "reduced_error" and pruner.cut_on_tie else ""
+        settings = {"least": given(pruner.min_gain), "confidence": given(pruner.confidence)}
+        return Message(f"prune.rule_{method}{raising}{ties}", **settings)
+
+    def _outcome(self) -> Message:
+        pruning, method = self.pruning, self.pruning.pruner.method.replace("-", "_")
+        full, pruned = pruning.full, pruning.tree
+        if full.n_nodes == 1:
+            return Message("prune.already_a_leaf")
+        if self.in_rounds and pruning.pruner.alpha is None:
+            method = "cross_validated"
+        alpha = Term(pruning.pruner.alpha or 0.0, "fine")
+        if pruned.n_nodes in (1, full.n_nodes):
+            return Message(f"prune.{'everything' if pruned.n_nodes == 1 else 'nothing'}_{method}", alpha=alpha)
+        return Message("prune.outcome", before=full.n_leaves, after=pruned.n_leaves)
+
+    def _offer(self) -> list[Block]:
+        if self.pruning.tree.n_nodes in (1, self.pruning.full.n_nodes):
+            return [Say(Link(Message("prune.try_watermelon"), action=("watermelon",)))]
+        return []
+
+    def _diagrams(self, now: Tree, node: int | None = None) -> tuple[Diagram, Diagram]:
+        full, opened = self.pruning.full, [] if node is None else [node]
+        shown = np.array(visible(full, opened))
+        # A raised subtree keeps its tests, so it is the tests that tell which of the full tree's nodes live on.
+        tested, present = np.zeros((2, len(full.stop)), bool)
+        tested[now.split_of[now.inner]], present[now.nodes] = True, True
+        lost = (full.children.count[shown] > 0) & ~tested[shown]
+        marks = {
+            "cut": shown[lost & present[shown]].tolist(),
+            "faint": shown[~present[shown] & ~tested[shown]].tolist(),
+        }
+        caption = Message("prune.caption_so_far" if opened else "prune.caption_pruned", count=now.n_leaves)
+        return (
+            Diagram(
+                full, tuple(shown.tolist()), node, marks, caption=Message("prune.caption_full", count=full.n_leaves)
+            ),
+            Diagram(now, visible(now, opened), node, caption=caption),
+        )

@@ -1,0 +1,118 @@
+"""Numbers that remember how they were computed.
+
+Handing these to a formula of `learn/criteria.py` yields its value together with the working, ready to be printed.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..learn import criteria
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """A quantity, such as the gain of `attribute` on `rows`. Each notation spells it its own way."""
+
+    quantity: str
+    rows: Any = None
+    attribute: Any = None
+    """Like `rows`, anything that can stand in a sentence. `rows` is None at the root."""
+
+
+Leaf = Literal["count", "given", "result", "fine", "omitted"]
+"""A weight of rows; a number printed as it is; a rounded result; one too small for fixed decimals; terms left out."""
+Operation = Literal["sum", "minus", "times", "over", "power", "negative", "log2", "sqrt", "max"]
+
+
+def _minus(left: float, right: float) -> float:
+    """Equal numbers reached by different roads differ by rounding alone."""
+    return 0.0 if math.isclose(left, right, rel_tol=1e-12) else left - right
+
+
+OPERATIONS: dict[str, Callable[..., float]] = {
+    "sum": lambda *parts: sum(parts),
+    "minus": _minus,
+    "times": operator.mul,
+    "over": lambda above, below: above / below if below else math.nan,
+    "power": operator.pow,
+    "negative": operator.neg,
+    "log2": lambda share: math.log2(share) if share > 0 else 0.0,
+    "sqrt": lambda number: math.sqrt(max(number, 0)),
+    "max": max,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    value: float
+    kind: Leaf | Operation
+    operands: tuple["Term", ...] = ()
+    symbol: Symbol | None = None
+    """What a result is the value of."""
+
+    def __add__(self, other: "Term | float") -> "Term":
+        if isinstance(other, Term) and self.kind == other.kind == "count":
+            return count(self.value + other.value)  # nobody writes 9/(9 + 5)
+        return _apply("sum", *(self.operands if self.kind == "sum" else [self]), other)
+
+    def __radd__(self, other: float) -> "Term":
+        return _apply("sum", other, self)
+
+    def __sub__(self, other: "Term | float") -> "Term":
+        return _apply("minus", self, other)
+
+    def __rsub__(self, other: float) -> "Term":
+        return _apply("minus", other, self)
+
+    def __mul__(self, other: "Term | float") -> "Term":
+        return _apply("times", self, other)
+
+    def __rmul__(self, other: float) -> "Term":
+        return _apply("times", other, self)
+
+    def __truediv__(self, other: "Term | float") -> "Term":
+        return _apply("over", self, other)
+
+    def __rtruediv__(self, other: float) -> "Term":
+        return _apply("over", other, self)
+
+    def __pow__(self, other: "Term | float") -> "Term":
+        return _apply("power", self, other)
+
+    def __neg__(self) -> "Term":
+        return _apply("negative", self)
+
+    def redone(self, read: Callable[["Term"], float]) -> float:
+        """The value that someone gets who takes each number in the working to be `read(number)`."""
+        if not self.operands:
+            return read(self)
+        return OPERATIONS[self.kind](*(operand.redone(read) for operand in self.operands))
+
+
+def count(weight: float) -> Term:
+    return Term(float(weight), "count")
+
+
+def given(number: float) -> Term:
+    return Term(float(number), "given")
+
+
+def result(value: float, symbol: Symbol | None = None) -> Term:
+    return Term(float(value), "result", symbol=symbol)
+
+
+def omitted(value: float) -> Term:
+    return Term(float(value), "omitted")
+
+
+def _apply(operation: Operation, *operands: Term | float) -> Term:
+    terms = tuple(operand if isinstance(operand, Term) else given(operand) for operand in operands)
+    return Term(OPERATIONS[operation](*(term.value for term in terms)), operation, terms)
+
+
+criteria.log2.register(Term, lambda share: _apply("log2", share))
+criteria.sqrt.register(Term, lambda number: _apply("sqrt", number))
+criteria.largest.register(Term, lambda *numbers: _apply("max", *numbers))

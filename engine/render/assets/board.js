@@ -1,0 +1,232 @@
+// The board: trees, arithmetic, rows and step controls. It shows the frames of `render/frames.py`.
+//
+// A step is painted from frames that are already here, and the host hears of it afterwards:
+//   host.moved(board)   the step changed, or a frame is missing      host.act(action)   an action link was pressed
+//   host.plotly()       optional; resolves to the Plotly library
+
+const PLAY_INTERVAL = 2200;
+const TYPE_SIZES = [1, 0.92, 0.84];
+const ICONS = {
+  first: "M6 5v14M18 5l-8 7 8 7", earlier: "M12 5l-7 7 7 7M19 5l-7 7 7 7", back: "M15 5l-7 7 7 7",
+  next: "M9 5l7 7-7 7", later: "M5 5l7 7-7 7M12 5l7 7-7 7", last: "M18 5v14M6 5l8 7-8 7",
+  play: "M7 4l13 8-13 8z", pause: "M8 5v14M16 5v14",
+};
+
+class Board {
+  constructor(root, host) {
+    Object.assign(this, { root, host, step: 0, length: 1, views: [], frames: new Map(), scenes: new Map() });
+    const button = (name) => `<button data-command="${name}" data-word="${name}">${icon(ICONS[name])}</button>`;
+    root.className = "ct ct-board";
+    root.innerHTML = `
+      <div class="ct-views"></div>
+      <section class="ct-panel"><header><h2></h2><span class="ct-where"></span></header><nav></nav>
+        <div class="ct-body" tabindex="0" aria-live="polite"></div></section>
+      <aside class="ct-aside" tabindex="0"></aside>
+      <footer class="ct-controls">${button("first")}${button("earlier")}
+        <button data-command="back">${icon(ICONS.back)}<span data-text="back"></span></button>
+        <button data-command="next" class="ct-primary"><span data-text="next"></span>${icon(ICONS.next)}</button>
+        ${button("later")}${button("last")}${button("play")}
+        <input type="range" min="0" data-word="step"><output></output>
+        <button data-command="ask" data-word="ask_help" aria-pressed="false"><span data-text="ask"></span></button>
+        <button data-command="present" data-word="present_help" aria-pressed="false"><span data-text="present"></span></button>
+      </footer>`;
+    this.commands = {
+      first: () => this.go(0),
+      earlier: () => this.go(this.frames.get(this.step)?.earlier ?? this.step - 1),
+      back: () => this.go(this.step - 1),
+      next: () => this.reveal() || this.go(this.step + 1, true),
+      later: () => this.go(this.frames.get(this.step)?.later ?? this.step + 1, true),
+      last: () => this.go(this.length - 1),
+      play: () => this.play(!this.player),
+      ask: () => this.ask(!this.asking),
+      present: () => this.present(!this.presenting),
+    };
+    root.addEventListener("click", (event) => this.clicked(event.target));
+    this.part("input").oninput = ({ target }) => this.go(Number(target.value));
+    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.present(false));
+    new ResizeObserver(() => this.fitType()).observe(this.part(".ct-panel"));
+    listenForKeys(this);
+  }
+
+  part(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  // `deck` names what the frames belong to. `step` is left out to stay where the learner is.
+  update({ deck, length, step = this.step, frames, scenes, words, layout, language }) {
+    if (deck !== this.deck) {
+      this.frames.clear();
+      this.scenes.clear();
+      this.painted = null;
+    }
+    Object.assign(this, { deck, length, words, step: Math.min(step, length - 1) });
+    Object.assign(this.root, { lang: language });
+    this.root.dataset.layout = layout;
+    for (const [number, frame] of Object.entries(frames)) this.frames.set(Number(number), frame);
+    for (const [key, scene] of Object.entries(scenes)) this.scenes.set(key, scene);
+    this.paint();
+  }
+
+  has(step) {
+    const frame = this.frames.get(step);
+    return Boolean(frame) && [...frame.views, ...frame.before].every((view) => this.scenes.has(view.scene));
+  }
+
+  go(step, forwards = false) {
+    if (step === null || step === undefined) return;
+    const target = Math.min(Math.max(step, 0), this.length - 1);
+    if (target === this.step) return;
+    Object.assign(this, { step: target, holding: forwards && this.asking });
+    this.paint();
+    this.host.moved(this);
+  }
+
+  paint() {
+    Object.assign(this.part("input"), { max: this.length - 1, value: this.step });
+    this.part("output").textContent = `${this.step + 1} / ${this.length}`;
+    this.root.classList.toggle("ct-waiting", !this.has(this.step));
+    if (!this.has(this.step) || this.painted === this.step) return;
+    const frame = this.frames.get(this.step);
+    const relabel = this.painted === null || this.views.length !== frame.views.length;
+    this.painted = this.step;
+    const places = { title: "h2", where: ".ct-where", outline: "nav", body: ".ct-body", aside: ".ct-aside" };
+    for (const plot of this.root.querySelectorAll(".js-plotly-plot")) window.Plotly.purge(plot);
+    for (const [name, selector] of Object.entries(places)) {
+      if (name !== "aside" || this.aside !== frame.aside) this.part(selector).innerHTML = frame[name];
+    }
+    this.aside = frame.aside.includes("ct-curve") ? null : frame.aside;
+    this.root.classList.toggle("ct-no-aside", !frame.aside);
+    this.part(`nav [data-step="${this.step}"]`)?.setAttribute("aria-current", "step");
+    for (const equation of this.root.querySelectorAll(".ct-equation")) equation.title = this.words.copy;
+    this.held = this.holding ? [...this.root.querySelectorAll(".ct-body :is(.ct-result, .ct-verdict)")] : [];
+    this.hold();
+    if (relabel) this.label();
+    this.fitType();
+    this.part(".ct-body").scrollTop = 0;
+    this.scrollToRows();
+    this.root.dataset.step = this.step;
+    this.plotSoon();
+  }
+
+  showViews(views) {
+    while (this.views.length > views.length) this.views.pop().element.remove();
+    while (this.views.length < views.length) {
+      this.views.push(new TreeView((step) => this.go(step)));
+      this.part(".ct-views").append(this.views.at(-1).element);
+    }
+    views.forEach((view, place) => this.views[place].show(view, this.scenes.get(view.scene)));
+  }
+
+  label() {
+    for (const element of this.root.querySelectorAll("[data-word]")) {
+      element.title = element.ariaLabel = this.words[element.dataset.word];
+    }
+    for (const element of this.root.querySelectorAll("[data-text]")) element.textContent = this.words[element.dataset.text];
+    this.part(".ct-views").ariaLabel = this.words.tree;
+  }
+
+  // A long step gets slightly smaller type before it gets a scroll bar.
+  fitType() {
+    const body = this.part(".ct-body");
+    TYPE_SIZES.find((size) => {
+      body.style.fontSize = `${size}em`;
+      return body.scrollHeight <= body.clientHeight + 1;
+    });
+  }
+
+  scrollToRows() {
+    const aside = this.part(".ct-aside");
+    const row = aside.querySelector("tr.ct-best") ?? aside.querySelector("tbody tr:not(.ct-faint)");
+    const lead = row?.matches(".ct-best") ? aside.clientHeight / 2 : 2.2 * (row?.offsetHeight ?? 0);
+    const top = row ? row.getBoundingClientRect().top - aside.getBoundingClientRect().top + aside.scrollTop : 0;
+    aside.scrollTop = aside.querySelector(".ct-curve") ? 0 : top - lead;
+  }
+
+  // Drawing a chart takes longer than a step, so it waits until the learner pauses.
+  plotSoon() {
+    clearTimeout(this.plotTimer);
+    const curves = this.root.querySelectorAll(".ct-curve");
+    if (!curves.length || !this.host.plotly) return;
+    this.plotTimer = setTimeout(async () => {
+      const plotly = await this.host.plotly();
+      for (const curve of [...curves].filter((each) => each.isConnected)) {
+        const { data, layout } = JSON.parse(curve.dataset.figure);
+        const { color, fontFamily, fontSize } = getComputedStyle(curve);
+        layout.font = { color, family: fontFamily, size: 0.75 * parseFloat(fontSize) };
+        curve.replaceChildren();
+        plotly.newPlot(curve, data, layout, { displayModeBar: false, responsive: true });
+      }
+    }, 350);
+  }
+
+  // While asking the class, the next result is a question mark, and whatever follows it is out of sight.
+  hold() {
+    const [next] = this.held;
+    const frame = this.frames.get(this.painted);
+    const verdictHeld = this.held.some((element) => element.matches(".ct-verdict"));
+    for (const element of this.root.querySelectorAll(".ct-body > *, .ct-body tbody tr")) {
+      const follows = next && !element.contains(next) && next.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING;
+      element.classList.toggle("ct-unsaid", Boolean(follows));
+    }
+    this.part(".ct-asked")?.classList.remove("ct-asked");
+    next?.classList.add("ct-asked");
+    this.root.classList.toggle("ct-undecided", verdictHeld);
+    this.showViews(verdictHeld && frame.before.length ? frame.before : frame.views);
+  }
+
+  reveal() {
+    if (this.painted !== this.step || !this.held?.shift()) return false;
+    this.hold();
+    return true;
+  }
+
+  ask(on) {
+    Object.assign(this, { asking: on, holding: on, painted: null });
+    this.part("[data-command=ask]").ariaPressed = on;
+    this.paint();
+  }
+
+  play(on) {
+    clearInterval(this.player);
+    const advance = () => {
+      if (!this.root.isConnected || (this.step === this.length - 1 && !this.held.length)) this.play(false);
+      else if (this.has(this.step)) this.commands.next();
+    };
+    this.player = on && setInterval(advance, PLAY_INTERVAL);
+    this.part("[data-command=play]").innerHTML = icon(on ? ICONS.pause : ICONS.play);
+    if (on && this.step === this.length - 1) this.go(0);
+    else if (on) advance();
+  }
+
+  // As a popover the board lies above everything else, wherever it is in the page.
+  present(on) {
+    if (on === Boolean(this.presenting)) return;
+    this.presenting = on;
+    this.part("[data-command=present]").ariaPressed = on;
+    this.root.popover = on ? "manual" : null;
+    const lift = () => this.presenting && (this.root.hidePopover(), this.root.showPopover());
+    if (on) this.root.showPopover();
+    if (on) document.documentElement.requestFullscreen?.().then(lift, () => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+  }
+
+  clicked(target) {
+    const { command, step, action } = target.closest("button")?.dataset ?? {};
+    const equation = target.closest(".ct-equation");
+    if (command) this.commands[command]();
+    else if (step) this.go(Number(step));
+    else if (action) this.host.act(JSON.parse(action));
+    else if (equation && getSelection().isCollapsed) copyLatex(equation, this.words.copied);
+  }
+}
+
+// The clipboard API is closed to a class server on plain HTTP; the copy event is not.
+function copyLatex(equation, confirmation) {
+  document.addEventListener("copy", (event) => {
+    event.clipboardData.setData("text/plain", equation.dataset.latex);
+    event.preventDefault();
+    equation.dataset.copied = confirmation;
+    setTimeout(() => delete equation.dataset.copied, 1200);
+  }, { once: true, capture: true });
+  document.execCommand("copy");
+}

@@ -1,0 +1,32 @@
+// The keys that drive a board. A clicker sends PageUp and PageDown.
+
+const KEYS = {
+  ArrowRight: "next", PageDown: "next", ArrowLeft: "back", PageUp: "back",
+  Home: "first", End: "last", p: "present", a: "ask",
+};
+const SHIFTED_KEYS = { ArrowRight: "later", ArrowLeft: "earlier" };
+
+function listenForKeys(board) {
+  const listening = new AbortController();
+  const options = { capture: true, signal: listening.signal };
+  // A widget reached with Tab keeps its own arrow keys. One that was merely clicked last does not.
+  let tabbed = false;
+  document.addEventListener("pointerdown", () => { tabbed = false; }, options);
+  document.addEventListener("keydown", (event) => {
+    if (!board.root.isConnected) return listening.abort();
+    tabbed ||= event.key === "Tab";
+    const { target, key } = event;
+    const name = key === "Escape" && board.presenting ? "present" : (event.shiftKey ? SHIFTED_KEYS : KEYS)[key];
+    if (!name || event.ctrlKey || event.metaKey || event.altKey || !board.root.checkVisibility()) return;
+    if (!board.root.contains(target)) {
+      if (target.closest("textarea, canvas, [role=dialog], [role=listbox], [aria-expanded=true]")) return;
+      const typing = target.matches("input:not([type=radio], [type=checkbox], [type=range], [type=file])");
+      const closedList = target.matches("[role=combobox]") && key.startsWith("Arrow");
+      const ownsArrows = tabbed && target.closest("input, [role=radio], [role=slider], [role=tab], [role=radiogroup]");
+      if (!key.startsWith("Page") && ((typing && !closedList) || ownsArrows)) return;
+    }
+    event.preventDefault();
+    event.stopPropagation();
+    board.commands[name]();
+  }, options);
+}

@@ -1,0 +1,140 @@
+// One Graphviz tree that zooms, pans and follows the current node. Steps only toggle classes, so nothing jumps.
+
+const SMALLEST_READABLE = 0.72;
+const LARGEST_FIT = 1.35;
+const MARKS = ["hidden", "pending", "faint", "cut", "path"];
+
+class TreeView {
+  constructor(onNode) {
+    this.element = document.createElement("figure");
+    this.element.className = "ct-view";
+    this.element.innerHTML = `<div class="ct-canvas"></div><figcaption></figcaption>
+      <div class="ct-zoom"><button data-word="zoom_in">+</button><button data-word="zoom_out">−</button>
+      <button data-word="fit">${icon("M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5")}</button></div>`;
+    this.canvas = this.element.firstChild;
+    const [zoomIn, zoomOut, fit] = this.element.querySelectorAll("button");
+    zoomIn.onclick = () => this.zoom(1.3);
+    zoomOut.onclick = () => this.zoom(1 / 1.3);
+    fit.onclick = () => this.fit(true);
+    this.canvas.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      const box = this.canvas.getBoundingClientRect();
+      this.zoom(Math.exp(-event.deltaY / 400), event.clientX - box.left, event.clientY - box.top);
+    }, { passive: false });
+    this.canvas.onpointerdown = (event) => this.drag(event, onNode);
+    new ResizeObserver(([{ contentRect: { width, height } }]) => {
+      Object.assign(this, { width, height });
+      this.fit();
+    }).observe(this.canvas);
+  }
+
+  show(view, scene) {
+    this.scene = scene;
+    this.focus = view.focus;
+    const fresh = this.key !== view.scene;
+    if (fresh) this.load(view.scene, scene.svg);
+    const marked = MARKS.map((mark) => [mark, new Set(view.marks[mark])]);
+    for (const part of this.parts) {
+      const node = Number(part.dataset.node);
+      for (const [mark, nodes] of marked) part.classList.toggle(mark, nodes.has(node));
+      part.classList.toggle("focus", node === view.focus);
+    }
+    for (const badge of this.svg.querySelectorAll(".weight")) badge.remove();
+    for (const [node, weight] of Object.entries(view.weights)) this.write(node, "weight", weight, -5, "end");
+    this.element.querySelector("figcaption").innerHTML = view.caption;
+    if (fresh) this.fit();
+    else this.follow();
+  }
+
+  load(key, svg) {
+    this.key = key;
+    this.canvas.innerHTML = svg;
+    this.svg = this.canvas.firstChild;
+    const { width, height } = this.svg.viewBox.baseVal;
+    this.size = { width, height };
+    this.origin = this.svg.firstElementChild.transform.baseVal.consolidate()?.matrix ?? { e: 0, f: 0 };
+    for (const name of ["width", "height"]) this.svg.setAttribute(name, "100%");
+    this.parts = [...this.svg.querySelectorAll("[data-node]")];
+    const nodes = this.parts.filter((part) => part.classList.contains("node"));
+    this.nodes = new Map(nodes.map((part) => [part.dataset.node, { part, box: part.getBBox() }]));
+    for (const [node, { part }] of this.nodes) {
+      // What names the test or the class is hidden while the node is undecided, and a question mark stands there.
+      for (const text of part.querySelectorAll("text")) {
+        text.classList.toggle("verdict", Number(text.getAttribute("font-size")) !== 13);
+      }
+      this.write(node, "question", "?", 21, "middle");
+    }
+  }
+
+  write(node, kind, words, down, anchor) {
+    const { part, box } = this.nodes.get(String(node));
+    const text = document.createElementNS(this.svg.namespaceURI, "text");
+    const x = box.x + (anchor === "middle" ? box.width / 2 : box.width);
+    for (const pair of Object.entries({ class: kind, x, y: box.y + down, "text-anchor": anchor })) {
+      text.setAttribute(...pair);
+    }
+    text.textContent = words;
+    part.append(text);
+  }
+
+  // The whole tree if it can be read at that size (or if asked); otherwise a readable part around the current node.
+  fit(whole = false) {
+    if (!this.svg || !this.width || !this.height) return;
+    const largeType = parseFloat(getComputedStyle(this.element).fontSize) / 19;
+    const fitting = Math.min(this.width / this.size.width, this.height / this.size.height, LARGEST_FIT * largeType);
+    const readable = whole || fitting >= SMALLEST_READABLE * largeType * 0.85;
+    this.scale = readable ? fitting : SMALLEST_READABLE * largeType * 1.1;
+    this.x = (this.size.width - this.width / this.scale) / 2;
+    this.y = Math.min((this.size.height - this.height / this.scale) / 2, 0);
+    if (readable) this.place();
+    else this.follow(true);
+  }
+
+  follow(always = false) {
+    const { box } = this.nodes.get(String(this.focus)) ?? this.nodes.values().next().value;
+    if (!this.scale) return;
+    const [x, y] = [box.x + this.origin.e, box.y + this.origin.f];
+    const [width, height] = [this.width / this.scale, this.height / this.scale];
+    const clamp = (start, room, size) => (room >= size ? (size - room) / 2 : Math.min(Math.max(start, 0), size - room));
+    const below = Math.min(y + box.height + 110, this.size.height) - 1;
+    if (always || x < this.x || x + box.width > this.x + width || y < this.y || below > this.y + height) {
+      this.x = clamp(x + box.width / 2 - width / 2, width, this.size.width);
+      this.y = clamp(y + box.height - height / 2, height, this.size.height);
+    }
+    this.place();
+  }
+
+  zoom(factor, left = this.width / 2, top = this.height / 2) {
+    const scale = Math.min(Math.max(this.scale * factor, 0.02), 5);
+    this.x += left / this.scale - left / scale;
+    this.y += top / this.scale - top / scale;
+    this.scale = scale;
+    this.place();
+  }
+
+  place() {
+    this.svg.setAttribute("viewBox", `${this.x} ${this.y} ${this.width / this.scale} ${this.height / this.scale}`);
+  }
+
+  drag(down, onNode) {
+    const start = { x: this.x, y: this.y };
+    const node = down.target.closest(".node:not(.hidden)");
+    let moved = false;
+    this.canvas.setPointerCapture(down.pointerId);
+    this.canvas.onpointermove = ({ clientX, clientY }) => {
+      moved ||= Math.hypot(clientX - down.clientX, clientY - down.clientY) > 4;
+      if (!moved) return;
+      this.x = start.x - (clientX - down.clientX) / this.scale;
+      this.y = start.y - (clientY - down.clientY) / this.scale;
+      this.place();
+    };
+    this.canvas.onpointerup = this.canvas.onpointercancel = ({ type }) => {
+      this.canvas.onpointermove = null;
+      if (type === "pointerup" && node && !moved) onNode(this.scene.steps[node.dataset.node]);
+    };
+  }
+}
+
+function icon(path) {
+  return `<svg viewBox="0 0 24 24" class="ct-icon" aria-hidden="true"><path d="${path}"/></svg>`;
+}

@@ -1,0 +1,81 @@
+"""A `Curve` as a plotly figure, and as a plain SVG for where no script runs."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from ..data.dataset import Floats
+from ..explain.blocks import Curve
+from .style import ACCENT, PALETTE, Style
+from .writer import Writer
+
+WIDTH, HEIGHT, LEFT, BOTTOM, MARGIN = 560, 170, 64, 42, 22
+
+
+class PlotWriter(Writer):
+    """Plotly reads tags and entities in its labels."""
+
+    def text(self, text: str) -> str:
+        return escape(text, quote=False)
+
+
+def curve_figure(curve: Curve, style: Style) -> dict[str, Any]:
+    write = PlotWriter(style)
+    line: dict[str, Any] = {"x": curve.x, "y": curve.y, "mode": "lines+markers" if len(curve.x) <= 40 else "lines"}
+    line |= {"line": {"color": ACCENT}, "hovertemplate": "%{x}: %{y:.4g}<extra></extra>"}
+    if curve.error:
+        line["error_y"] = {"array": curve.error, "thickness": 1, "width": 2}
+    places = [place for place, _ in curve.marks]
+    marks = {
+        "x": [curve.x[place] for place in places],
+        "y": [curve.y[place] for place in places],
+        "text": [write.inline(text) for _, text in curve.marks],
+        "mode": "markers+text",
+        "textposition": ["top center", "bottom center"],
+        "marker": {"color": PALETTE[5], "size": 12, "symbol": "diamond"},
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }
+    axis = {"automargin": True, "zeroline": False, "gridcolor": "rgba(128,128,128,.2)"}
+    layout: dict[str, Any] = {
+        "xaxis": {**axis, "title": {"text": write.inline(curve.x_title), "standoff": 2}},
+        "yaxis": {**axis, "title": {"text": write.inline(curve.y_title), "standoff": 6}},
+        "showlegend": False,
+        "margin": {"l": 10, "r": 24, "t": 26, "b": 10},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+    }
+    if curve.log_x:
+        layout["xaxis"] |= {"type": "log"}
+    return {"data": [line, marks], "layout": layout}
+
+
+def curve_svg(curve: Curve, style: Style) -> str:
+    write = PlotWriter(style)
+    x = _scaled(np.log(curve.x) if curve.log_x else np.array(curve.x), LEFT, WIDTH - MARGIN)
+    y = _scaled(np.array(curve.y), HEIGHT - BOTTOM - 6, MARGIN)
+    floor = HEIGHT - BOTTOM
+
+    def text(across: float, down: float, words: str, anchor: str = "middle") -> str:
+        return f'<text x="{across:.0f}" y="{down:.0f}" text-anchor="{anchor}">{words}</text>'
+
+    points = " ".join(f"{across:.1f},{down:.1f}" for across, down in zip(x, y, strict=True))
+    parts = [
+        f'<path d="M{LEFT} {MARGIN - 6}V{floor}H{WIDTH - MARGIN}" fill="none" stroke="gray"/>',
+        f'<polyline points="{points}" fill="none" stroke="{ACCENT}" stroke-width="2"/>',
+        text((LEFT + WIDTH) / 2, HEIGHT - 6, write.inline(curve.x_title)),
+        text(0, 11, write.inline(curve.y_title), "start"),
+        *(text(x[end], floor + 17, f"{curve.x[end]:.4g}") for end in (0, -1)),
+        *(text(LEFT - 5, y[end] + 5, f"{curve.y[end]:.3g}", "end") for end in {np.argmin(y), np.argmax(y)}),
+    ]
+    for place, words in curve.marks:
+        parts.append(f'<circle cx="{x[place]:.1f}" cy="{y[place]:.1f}" r="5" fill="{PALETTE[5]}"/>')
+        parts.append(text(x[place], y[place] - 9, write.inline(words)))
+    return f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" font-size="13" fill="currentColor" role="img">{"".join(parts)}</svg>'
+
+
+def _scaled(values: Floats, start: float, end: float) -> list[float]:
+    spread = np.ptp(values / 2) or 1
+    scaled: list[float] = (start + (values / 2 - values.min() / 2) / spread * (end - start)).tolist()
+    return scaled

@@ -1,0 +1,125 @@
+"""A `Diagram` in Graphviz's terms."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from html import escape
+from typing import NamedTuple
+
+import graphviz
+import numpy as np
+
+from ..explain.blocks import Diagram
+from ..explain.names import branch_label, prediction
+from ..explain.terms import count
+from ..learn.tree import Node
+from .style import ACCENT, Style, class_colour, tint
+from .writer import Writer
+
+FONT = "Noto Sans CJK SC"
+Attributes = dict[str, str]
+DEFAULTS: dict[str, Attributes] = {
+    "graph_attr": {"nodesep": "0.16", "ranksep": "0.16", "pad": "0.12", "ordering": "out"},
+    "node_attr": {"shape": "box", "style": "rounded,filled", "fontname": FONT, "margin": "0.1,0.04", "height": "0.3"},
+    "edge_attr": {"fontname": FONT, "fontsize": "16", "color": "#667085", "arrowsize": "0.6"},
+}
+BAR_WIDTH = 64
+LINE_LENGTH = 28
+NAMED_CLASSES = 3
+INK, FAINT = "#1D2433", "#A6ADBB"
+
+
+class Drawn(NamedTuple):
+    """A node, with the edge that leads to it."""
+
+    name: str
+    look: Attributes
+    parent: str | None
+    edge: Attributes
+
+
+def dot_source(diagram: Diagram, style: Style) -> str:
+    graph = graphviz.Digraph("tree", **DEFAULTS)
+    for node in drawn_nodes(diagram, style):
+        graph.node(node.name, **node.look)
+        if node.parent:
+            graph.edge(node.parent, node.name, **node.edge)
+    return str(graph.source)
+
+
+def drawn_nodes(diagram: Diagram, style: Style, marked: bool = True) -> Iterator[Drawn]:
+    """The viewer applies the marks itself, so that one layout serves many steps, and asks for none here."""
+    tree, write = diagram.tree, Writer(style)
+    marks = {mark: set(nodes) for mark, nodes in diagram.marks.items() if marked}
+    shown = set(diagram.shown) - marks.get("hidden", set())
+    for index in sorted(shown):
+        node, own = tree[index], {mark for mark, nodes in marks.items() if index in nodes}
+        decided, ink = "pending" not in own, FAINT if "faint" in own else INK
+        folded = decided and any(child.index not in shown for child in node.children)
+        fill = tint("#999999" if tree.data.is_regression else class_colour(node.label))
+        look = {
+            "id": f"node{index}",
+            "color": ink,
+            "fontcolor": ink,
+            "label": _node_label(node, write, decided, folded),
+        }
+        look["fillcolor"] = fill if node.is_leaf and decided and "faint" not in own else "white"
+        if marked and (index == diagram.focus or "path" in own):
+            look |= {"color": ACCENT, "penwidth": "2.5"}
+        if folded or "cut" in own or not node.weight:
+            look["style"] = "rounded,filled,dashed"
+
+        if not node.parent or node.parent.index not in shown:
+            yield Drawn(f"n{index}", look, None, {})
+            continue
+        words = write.inline(branch_label(tree.data, node.parent.split, node.branch))
+        if marked and index in diagram.weights:
+            words += f" ({write.inline(diagram.weights[index])})"
+        edge = {"id": f"edge{index}", "label": f"<{_text(words)}>", "fontcolor": ink}
+        yield Drawn(f"n{index}", look, f"n{node.parent.index}", edge)
+
+
+def _node_label(node: Node, write: Writer, decided: bool, folded: bool) -> str:
+    tree = node.tree
+    title = write.inline(prediction(node)) if node.is_leaf else tree.data.attributes[node.split.attribute].name
+    rows = [f'<font point-size="18">{_text(title if decided else "?")}</font>']
+    if tree.data.is_regression:
+        key = "tree.rows" if node.is_leaf else "tree.rows_and_mean"
+        notes = [write(key, count=count(node.weight), mean=node.mean)]
+    elif node.weight:
+        rows.append(_bar(node))
+        notes = [_counts(node, write)]
+    else:
+        notes = [write("grow.no_rows")]
+    if folded:
+        leaves = tree.remembered("leaves", lambda: tree.sum_over_leaves(np.ones(len(tree.stop))))
+        notes.append(write("tree.folded", count=int(leaves[node.index])))
+    rows += [f'<font point-size="13">{_text(note, 2 * LINE_LENGTH)}</font>' for note in notes]
+    cells = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
+    return f'<<table border="0" cellspacing="0" cellpadding="0">{cells}</table>>'
+
+
+def _counts(node: Node, write: Writer) -> str:
+    present = node.counts.nonzero()[0]
+    named = np.sort(present[np.argsort(-node.counts[present], kind="stable")[:NAMED_CLASSES]])
+    short = Writer(Style(write.style.language, decimals=1))
+    parts = [f"{node.tree.data.classes[index]}: {short.inline(count(node.counts[index]))}" for index in named]
+    return ", ".join(parts + ["…"] * (len(present) > len(named)))
+
+
+def _bar(node: Node) -> str:
+    widths = np.diff((np.append(0, node.counts.cumsum()) / node.weight * BAR_WIDTH).round()).astype(int)
+    cells = "".join(
+        f'<td fixedsize="true" width="{width}" height="6" bgcolor="{class_colour(index)}"></td>'
+        for index, width in enumerate(widths)
+        if width
+    )
+    size = f'fixedsize="true" width="{BAR_WIDTH}" height="6"'
+    return f'<table border="0" cellspacing="0" cellpadding="0" {size}><tr>{cells}</tr></table>'
+
+
+def _text(words: str, line_length: int = LINE_LENGTH) -> str:
+    """Graphviz reads backslashes even in HTML labels, and its parser stops at control characters."""
+    printable = re.sub(r"[\x00-\x1f\x7f\ufffe\uffff]", " ", words)
+    lines = textwrap.wrap(printable, line_length, max_lines=6, placeholder="…", break_on_hyphens=False)
+    return "<br/>".join(escape(line).replace("\\", "\\\\").replace("]", "&#93;") for line in lines) or "&#160;"

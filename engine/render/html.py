@@ -1,0 +1,101 @@
+"""Blocks as HTML, styled by `assets/blocks.css`. Formulas are plain spans, so they wrap and need no fonts."""
+
+import json
+from collections.abc import Iterable
+from html import escape
+
+from ..explain.blocks import Beside, Block, Curve, Diagram, Equation, Grid, Label, Line, Link, Say
+from .curves import curve_figure, curve_svg
+from .latex import LatexWriter
+from .pictures import inline_svg
+from .style import class_colour
+from .writer import Writer
+
+
+class HtmlWriter(Writer):
+    stacks_fractions = True
+
+    def text(self, text: str) -> str:
+        return escape(text)
+
+    def blocks(self, blocks: Iterable[Block]) -> str:
+        return "".join(map(self.block, blocks))
+
+    def footnote(self) -> str:
+        """Why ≈ was written, if it has been since the last footnote."""
+        needed, self.rounded = self.rounded, False
+        return f'<p class="ct-note">{self("test.why_approximate")}</p>' if needed else ""
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Say():
+                return f'<p class="ct-{block.tone}">{self.inline(block.message)}</p>'
+            case Equation():
+                return f'<div class="ct-line">{self.equation(block)}</div>'
+            case Grid():
+                return self.grid(block)
+            case Beside():
+                return f'<div class="ct-beside">{self.blocks(block.blocks)}</div>'
+            case Curve():
+                figure = escape(json.dumps(curve_figure(block, self.style)))
+                return f'<div class="ct-curve" data-figure="{figure}">{curve_svg(block, self.style)}</div>'
+            case Diagram():
+                caption = f"<figcaption>{self.inline(block.caption)}</figcaption>" if block.caption else ""
+                return f'<figure class="ct-tree">{inline_svg(block, self.style, marked=True)}{caption}</figure>'
+
+    def grid(self, grid: Grid) -> str:
+        def row(line: Line, tag: str) -> str:
+            cells = []
+            for place, cell in enumerate(line.cells):
+                spare = len(grid.header) - len(line.cells) if place == len(line.cells) - 1 else 0
+                look = ' class="ct-marked"' if place == grid.marked_column and not spare else ""
+                if spare or isinstance(cell, Equation):
+                    look = f' class="ct-wide" colspan="{spare + 1}"'
+                cells.append(f"<{tag}{look}>{self.inline(cell)}</{tag}>")
+            look = f' class="ct-{line.mark}"' if line.mark else ""
+            return f"<tr{look}>{''.join(cells)}</tr>"
+
+        caption = f"<caption>{self.inline(grid.caption)}</caption>" if grid.caption else ""
+        head, body = row(Line(grid.header), "th"), "".join(row(line, "td") for line in grid.lines)
+        return f'<div class="ct-grid"><table>{caption}<thead>{head}</thead><tbody>{body}</tbody></table></div>'
+
+    def equation(self, equation: Equation) -> str:
+        symbol, working, sign, result = self.sides(equation)
+        latex = escape(LatexWriter(self.style).chain(equation))
+        steps = "".join(f"=&nbsp;{side} " for side in working)
+        return (
+            f'<span class="ct-equation" data-latex="{latex}"><span class="ct-symbol">{symbol}</span> '
+            f'<span class="ct-working">{steps}{sign}&nbsp;<b class="ct-result">{result}</b></span></span>'
+        )
+
+    def label(self, label: Label) -> str:
+        return f'<span class="ct-class" style="--colour:{class_colour(label.index)}">{self.text(label.name)}</span>'
+
+    def link(self, link: Link) -> str:
+        target = f'data-action="{escape(json.dumps(link.action))}"' if link.action else f'data-step="{link.step}"'
+        return f'<button type="button" class="ct-link" {target}>{self.inline(link.text)}</button>'
+
+    def operator(self, sign: str) -> str:
+        return "&nbsp;×&nbsp;" if sign == "×" else f" {sign}&nbsp;"
+
+    def times(self, side_by_side: bool) -> str:
+        return "&#8239;" if side_by_side else self.operator("×")
+
+    def fraction(self, above: str, below: str) -> str:
+        # The word joiners keep a line from breaking beside a fraction; the slash is for copying and screen readers.
+        return f'&#8288;<span class="ct-fraction"><span>{above}</span><i>/</i><span>{below}</span></span>&#8288;'
+
+    def power(self, base: str, exponent: str) -> str:
+        return f"{base}<sup>{exponent}</sup>"
+
+    def subscript(self, text: str) -> str:
+        return f"<sub>{text}</sub>"
+
+    def brackets(self, inner: str, tall: bool) -> str:
+        return f'<span class="ct-tall">(</span>{inner}<span class="ct-tall">)</span>' if tall else f"({inner})"
+
+    def log2(self, argument: str) -> str:
+        return f"log<sub>2</sub>&#8239;{argument}"
+
+    def root(self, inner: str) -> str:
+        return f'<span class="ct-root"><span class="ct-tall">√</span><span>{inner}</span></span>'

@@ -1,0 +1,76 @@
+"""Each book's symbols. {D} stands for a node's rows, {a} for an attribute, and _[ ] for a subscript."""
+
+from .style import Notation
+
+_SLIDES = {
+    "entropy": "E({D})",
+    "entropy_after": "E({a})",
+    "entropy_gain": "Gain({a})",
+    "joint_entropy": "E({a}, Y)",
+    "marginal_entropy": "E(P_[{a}])",
+    "split_information": "IV({a})",
+    "gain_ratio": "Gain_ratio({a})",
+    "gini": "Gini({D})",
+    "gini_after": "Gini({a})",
+    "gini_gain": "ΔGini({a})",
+    "misclassification": "Err({D})",
+    "misclassification_after": "Err({a})",
+    "misclassification_gain": "ΔErr({a})",
+    "mean": "ȳ({D})",
+    "squared_error": "SSE({D})",
+    "squared_error_after": "SSE({a})",
+    "variance": "Var({D})",
+    "variance_after": "Var({a})",
+    "variance_gain": "ΔVar({a})",
+    "chi_square": "χ²({a})",
+    "weight": "w({D})",
+}
+
+NOTATIONS: dict[Notation, dict[str, str]] = {
+    "slides": _SLIDES,
+    "zhou": _SLIDES
+    | {
+        "entropy": "Ent({D})",
+        "entropy_after": "Ent({D} | {a})",
+        "entropy_gain": "Gain({D}, {a})",
+        "joint_entropy": "Ent({D}, {a})",
+        "marginal_entropy": "Ent({a})",
+        "gain_ratio": "Gain_ratio({D}, {a})",
+        "gini_after": "Gini_index({D}, {a})",
+        "gini_gain": "ΔGini({D}, {a})",
+    },
+    "han": _SLIDES
+    | {
+        "entropy": "Info({D})",
+        "entropy_after": "Info_[{a}]({D})",
+        "joint_entropy": "Info({D}, {a})",
+        "marginal_entropy": "Info({a})",
+        "split_information": "SplitInfo_[{a}]({D})",
+        "gain_ratio": "GainRatio({a})",
+        "gini_after": "Gini_[{a}]({D})",
+    },
+    "lihang": _SLIDES
+    | {
+        "entropy": "H({D})",
+        "entropy_after": "H({D} | {a})",
+        "entropy_gain": "g({D}, {a})",
+        "joint_entropy": "H({D}, {a})",
+        "marginal_entropy": "H({a})",
+        "split_information": "H_[{a}]({D})",
+        "gain_ratio": "g_[R]({D}, {a})",
+        "gini_after": "Gini({D}, {a})",
+        "gini_gain": "ΔGini({D}, {a})",
+    },
+}
+
+# Symbols on which the books agree. Here {D} is always written as it is given.
+COMMON = {
+    "upper_limit": "U({a}, {D})",
+    "probability": "P({D})",
+    "estimate": "ŷ",
+    "alpha": "α",
+    "leaf_cost": "R(t)",
+    "subtree_cost": "R(T_[t])",
+    "n_leaves": "|T_[t]|",
+    "link_strength": "g(t)",
+}

@@ -1,0 +1,35 @@
+"""How explanations are to be written."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+Language = Literal["en", "zh"]
+Notation = Literal["slides", "zhou", "han", "lihang"]
+MOST_DECIMALS = 8
+
+
+@dataclass(frozen=True)
+class Style:
+    language: Language = "en"
+    notation: Notation = "slides"
+    decimals: Annotated[int, Meta(ge=1, le=MOST_DECIMALS)] = 3
+
+
+# Okabe and Ito's colours, then some of Paul Tol's. Both sets stay apart under colour blindness.
+PALETTE = (
+    *("#E69F00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#999999"),
+    *("#332288", "#882255", "#117733", "#DDCC77"),
+)
+ACCENT = "#0F766E"
+
+
+def class_colour(index: int) -> str:
+    return PALETTE[index % len(PALETTE)]
+
+
+def tint(colour: str, strength: float = 0.22) -> str:
+    """The colour mixed with white, as a ground for dark text."""
+    channels = (int(colour[at : at + 2], 16) for at in (1, 3, 5))
+    return "#" + "".join(f"{round(255 - (255 - channel) * strength):02X}" for channel in channels)

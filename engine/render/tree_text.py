@@ -1,0 +1,127 @@
+"""A tree as text: indented, as rules, as an OR of ANDs, as a nested dictionary, and as JSON."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..explain.names import prediction
+from ..explain.rules import Allowed, rules
+from ..explain.terms import count
+from ..learn.splits import Kind
+from ..learn.tree import Node, Tree
+from ..messages import Message
+from .writer import Writer
+
+OPERATORS = {False: ("<=", ">"), True: ("<", ">=")}
+
+
+def indented(tree: Tree, write: Writer) -> Iterator[str]:
+    stack = [(tree.root, -1)]
+    while stack:
+        node, depth = stack.pop()
+        parts = ["|   " * depth + _condition(node, write)] if node.index else []
+        if node.is_leaf:
+            parts.append(write("tree.leaf", answer=prediction(node), support=_support(node)))
+        if parts:
+            yield ": ".join(parts)
+        stack += [(child, depth + 1) for child in reversed(node.children)]
+
+
+def if_then(tree: Tree, write: Writer) -> Iterator[str]:
+    for leaf, conditions in rules(tree):
+        facts = {"target": tree.data.target.name, "answer": prediction(leaf), "support": _support(leaf)}
+        joined = write("tree.and").join(map(write.inline, conditions))
+        yield write("tree.rule" if conditions else "tree.always", conditions=joined, **facts)
+
+
+def or_of_ands(tree: Tree, write: Writer) -> Iterator[str]:
+    """Each class as the paths that lead to it."""
+    paths: dict[str, list[str]] = {name: [] for name in tree.data.classes}
+    for leaf, conditions in rules(tree):
+        joined = write("tree.and").join(map(write.inline, conditions))
+        paths[str(leaf.prediction)].append(f"({joined})" if conditions else write("tree.anything"))
+    for name, own in paths.items():
+        yield write("tree.class_when", target=tree.data.target.name, answer=name)
+        joiner = write("tree.or")
+        for number, path in enumerate(own or [write("tree.never")]):
+            yield f"  {joiner if number else ' ' * len(joiner)} {path}"
+
+
+def nested_dictionary(tree: Tree) -> str:
+    """{attribute: {value: subtree}}, as Python tutorials print it."""
+
+    def pieces(node: Node) -> list[str | Node]:
+        if node.is_leaf:
+            return [repr(node.prediction)]
+        split = node.split
+        column = tree.data.attributes[split.attribute]
+        inside: list[str | Node] = []
+        for branch, child in enumerate(node.children):
+            own = _branch(node, branch)
+            key: object = f"{own['op']} {split.threshold!r}" if column.is_numeric else tuple(own["values"])
+            inside += ", " * bool(branch) + f"{key[0] if isinstance(key, tuple) and len(key) == 1 else key!r}: ", child
+        return [f"{{{column.name!r}: {{", *inside, "}}"]
+
+    return _unrolled(tree.root, pieces)
+
+
+def as_json(tree: Tree) -> str:
+    data = tree.data
+
+    def pieces(node: Node) -> list[str | Node]:
+        fields = json.dumps(_fields(node), ensure_ascii=False)
+        if node.is_leaf:
+            return [fields]
+        children = [piece for child in node.children for piece in (", ", child)]
+        return [f'{fields[:-1]}, "children": [', *children[1:], "]}"]  # type: ignore[list-item]
+
+    task = "regression" if data.is_regression else "classification"
+    head = json.dumps({"task": task, "target": data.target.name, "classes": data.classes or None}, ensure_ascii=False)
+    return f'{head[:-1]}, "tree": {_unrolled(tree.root, pieces)}}}'
+
+
+def _unrolled(root: Node, pieces: Callable[[Node], list[str | Node]]) -> str:
+    """Nested text without recursion, since a tree can be deeper than Python's stack."""
+    written, stack = [], list[str | Node]([root])
+    while stack:
+        piece = stack.pop()
+        if isinstance(piece, str):
+            written.append(piece)
+        else:
+            stack += reversed(pieces(piece))
+    return "".join(written)
+
+
+def _fields(node: Node) -> dict[str, Any]:
+    data = node.tree.data
+    fields: dict[str, Any] = {"kind": "leaf", "n": node.weight, "prediction": node.prediction}
+    fields |= {"mean": node.mean} if data.is_regression else {"counts": node.counts.tolist()}
+    if node.is_leaf:
+        return fields | {"reason": node.stop.name.lower()} | ({} if node.weight else {"empty": True})
+    split = node.split
+    fields["kind"] = {Kind.THRESHOLD: "threshold", Kind.MULTIWAY: "multiway"}.get(split.kind, "subset")
+    fields["attribute"] = data.attributes[split.attribute].name
+    if split.kind == Kind.THRESHOLD:
+        fields["threshold"] = split.threshold
+    return fields | {"branches": [_branch(node, branch) for branch in range(len(node.children))]}
+
+
+def _branch(node: Node, branch: int) -> dict[str, Any]:
+    split = node.split
+    if split.kind == Kind.THRESHOLD:
+        return {"op": OPERATORS[split.strict][branch]}
+    column = node.tree.data.attributes[split.attribute]
+    return {"op": "in", "values": [column.levels[at] for at in Allowed().narrowed(split, branch).categories(column)]}
+
+
+def _condition(node: Node, write: Writer) -> str:
+    assert node.parent
+    split = node.parent.split
+    return write.inline(Allowed().narrowed(split, node.branch).condition(node.tree.data.attributes[split.attribute]))
+
+
+def _support(leaf: Node) -> Message:
+    wrong = not leaf.tree.data.is_regression and leaf.errors > 1e-9
+    return Message(
+        "tree.rows_and_errors" if wrong else "tree.rows", count=count(leaf.weight), errors=count(leaf.errors)
+    )

@@ -1,0 +1,81 @@
+"""A deck of steps on the page."""
+
+import time
+from collections.abc import Callable
+from itertools import count
+from typing import Any, Literal
+
+import streamlit as st
+
+from engine.explain.blocks import Deck
+from engine.render.frames import Frame, board_words, frame
+from engine.saving import link_query
+
+from . import state
+from .components import mount
+
+Action = Callable[..., object]
+FIRST_FRAMES = 0, 1, 2, 3, -1
+TIME_FOR_SPARE_FRAMES = 0.04
+
+_serial = count(time.time_ns())  # a browser may outlive the server, and must not take a new deck for an old one
+
+
+def show_board(
+    deck: Deck,
+    page: str,
+    layout: Literal["steps", "tree", "pair"] = "steps",
+    actions: dict[str, Action] | None = None,
+    first_step: int = 0,
+) -> None:
+    """The board remembers its step under `page`. `actions` handles the action links in the slides, by name."""
+    lesson, key = state.lesson(), f"board-{page}"
+    name = f"{vars(deck).setdefault('_serial', next(_serial))} {lesson.style}"
+    step = min(max(lesson.steps.get(page, first_step), 0), len(deck) - 1)
+
+    def own(event: str) -> dict[str, Any] | None:
+        """What the browser last said, if it was about this deck."""
+        said = st.session_state.get(key, {}).get(event)
+        return said if isinstance(said, dict) and said.get("deck") == name else None
+
+    def moved() -> None:
+        if position := own("position"):
+            state.set_step(page, int(position["step"]))
+
+    def acted() -> None:
+        if (event := own("action")) and actions:
+            state.set_step(page, int(event["step"]))
+            actions[event["action"][0]](*event["action"][1:])
+
+    position = own("position")
+    if position and position["step"] == step:
+        wanted, scenes_there = position["wanted"][:12], position["scenes"]
+    else:
+        wanted, scenes_there = [step + offset for offset in FIRST_FRAMES], []
+    wanted = [number for number in wanted if 0 <= number < len(deck)]
+    frames = _frames(deck, name, wanted)
+    scenes = {key: scene for each in frames.values() for key, scene in each.scenes.items() if key not in scenes_there}
+    data = {
+        "deck": name,
+        "length": len(deck),
+        "step": step,
+        "moves": (st.session_state.get(key, {}).get("position") or {}).get("moves", 0),
+        "frames": {number: each.data for number, each in frames.items()},
+        "scenes": scenes,
+        "unfinished": len(frames) < len(wanted),
+        "words": board_words(lesson.style),
+        "language": lesson.style.language,
+        "layout": layout,
+        "query": link_query(lesson),
+    }
+    mount("board", key=key, data=data, on_position_change=moved, on_action_change=state.guarded(acted))
+
+
+def _frames(deck: Deck, name: str, wanted: list[int]) -> dict[int, Frame]:
+    """The first that is wanted, and as many more as there is time for."""
+    study, frames, deadline = state.study(), dict[int, Frame](), time.monotonic() + TIME_FOR_SPARE_FRAMES
+    for number in wanted:
+        if frames and time.monotonic() > deadline:
+            break
+        frames[number] = study.remember((name, number), lambda _: frame(deck, number, study.lesson.style))  # noqa: B023
+    return frames

@@ -1,0 +1,31 @@
+"""The page's own pieces of JavaScript. The large part is mounted once, without data, so a step does not resend it."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit import runtime
+
+from engine.render.frames import board_script, board_styles
+
+HERE = Path(__file__).parent
+WHEN_LOADED = """export default (component) => {
+  const run = () => window.chalktree.%s(component);
+  if (window.chalktree) run();
+  else window.addEventListener("chalktree", run, { once: true });
+}"""
+
+
+def mount(name: str, **how: Any) -> Any:
+    """`library` brings the styles and `host.js`; any other name is one of that file's functions."""
+    return _registered(name, id(runtime.get_instance()))(**how)
+
+
+@cache
+def _registered(name: str, _runtime: int) -> Any:
+    if name != "library":
+        return st.components.v2.component(f"chalktree_{name}", js=WHEN_LOADED % name, isolate_styles=False)
+    script, styles = ((HERE / file).read_text(encoding="utf-8") for file in ("host.js", "page.css"))
+    js, css = board_script() + script, board_styles() + styles
+    return st.components.v2.component("chalktree_library", js=js, css=css, isolate_styles=False)

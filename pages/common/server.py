@@ -1,0 +1,48 @@
+"""What the app adds to Streamlit's web server: a cookie that outlives a reload, and Plotly's script."""
+
+import secrets
+from importlib.resources import files
+
+from starlette.datastructures import MutableHeaders
+from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+COOKIE = "chalktree"
+
+# Starlette would spool any upload over 1 MB to a temporary file. At 0 it never does.
+MultiPartParser.spool_max_size = 0
+
+
+def with_cookie(app: ASGIApp) -> ASGIApp:
+    """Give each browser a random name, under which `store` keeps its work. Scripts cannot read it."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                # Only the page itself, which no proxy caches: a cached script would give a class one name.
+                if headers.get("content-type", "").startswith("text/html"):
+                    secure = "; Secure" * (scope["scheme"] == "https")
+                    headers.append(
+                        "set-cookie", f"{COOKIE}={secrets.token_urlsafe(32)}; Path=/; HttpOnly; SameSite=Lax{secure}"
+                    )
+                    headers["cache-control"] = "private, no-store"
+            await send(message)
+
+        is_new = scope["type"] == "http" and COOKIE not in HTTPConnection(scope).cookies
+        await app(scope, receive, send_with_cookie if is_new else send)
+
+    return serve
+
+
+def plotly_script(_: Request) -> FileResponse:
+    path = str(files("plotly") / "package_data" / "plotly.min.js")
+    return FileResponse(path, media_type="text/javascript", headers={"cache-control": "max-age=86400"})
+
+
+MIDDLEWARE = [Middleware(with_cookie)]
+ROUTES = [Route("/chalktree-plotly.js", plotly_script)]

@@ -1,0 +1,120 @@
+"""What surrounds every page: navigation, the language and display settings, links, and refusals."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, get_args
+
+import streamlit as st
+
+from engine.messages import Refusal
+from engine.render.style import MOST_DECIMALS, Language, Notation
+from engine.saving import open_link
+
+from . import state
+from .components import mount
+from .state import say
+from .widgets import bound, named, offer_validation_rows
+
+LANGUAGE_NAMES = {"en": "EN", "zh": "中文"}
+ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="#0f766e"/>'
+    '<path d="M8 23l8-14 8 14" fill="none" stroke="#fff" stroke-width="2.5"/><circle cx="16" cy="9" r="4" fill="#fff"/>'
+    '<circle cx="8" cy="23" r="4" fill="#e69f00"/><circle cx="24" cy="23" r="4" fill="#56b4e9"/></svg>'
+)
+
+
+def show(folder: Path, sections: dict[str, tuple[str, ...]], landing: str) -> None:
+    st.set_page_config(page_title="Chalktree", page_icon=ICON, layout="wide")
+    st.logo(ICON, size="large")
+    pages = {
+        name: st.Page(folder / f"{name}.py", title=state.plain(f"app.{name}"), url_path=name, default=name == landing)
+        for names in sections.values()
+        for name in names
+    }
+    menu = {title and state.plain(f"app.{title}"): [pages[name] for name in names] for title, names in sections.items()}
+    page = st.navigation(menu, position="top")
+    current = page.url_path or landing
+    if "arrived" not in st.session_state:
+        st.session_state.arrived = True
+        state.guarded(_follow_link)(current)
+    if (destination := st.session_state.pop("destination", current)) != current and destination in pages:
+        st.switch_page(pages[destination])
+    # Every run renews the lesson's time in the store. A lesson saved from Share reopens on the page seen before it.
+    state.update(page=current if current != "share" else state.lesson().page)
+
+    with st.container(key="corner", horizontal=True, vertical_alignment="center", width="content"):
+        mount("library", key="library", width=1)
+        _display_settings()
+    with st.container(key="messages"):
+        if refusal := st.session_state.pop("refusal", None):
+            st.error(say(refusal))
+    try:
+        page.run()
+    except Refusal as refused:
+        st.warning(say(refused.message))
+        if refused.message.key == "learn.needs_validation":
+            offer_validation_rows()
+
+
+def go_to(page: str) -> None:
+    """From a callback: open another page."""
+    st.session_state.destination = page
+
+
+def _follow_link(page: str) -> None:
+    if "example" not in st.query_params:
+        return
+    lesson, linked = state.lesson(), open_link(st.query_params.to_dict(), page)
+    style = replace(linked.style, language=lesson.style.language)
+    # After a reload the address describes the lesson already kept, whose other pages have steps too.
+    same = replace(linked, style=style, steps=lesson.steps, page=lesson.page) == lesson
+    state.load(replace(linked, style=style, steps=(lesson.steps if same else {}) | linked.steps))
+
+
+def _restyle(name: str, value: Any) -> None:
+    state.update(style=replace(state.lesson().style, **{name: value}))
+
+
+def _display_settings() -> None:
+    lesson = state.lesson()
+    menu = st.popover(say("options.display"), type="tertiary", key="display", on_change="rerun")
+    if menu.open:
+        with menu:
+            notations = {"options": get_args(Notation), "format_func": named("options", say)}
+            bound(
+                st.radio,
+                say("options.notation"),
+                "notation",
+                lesson.style.notation,
+                partial(_restyle, "notation"),
+                **notations,
+            )
+            limits = {"min_value": 1, "max_value": MOST_DECIMALS}
+            bound(
+                st.slider,
+                say("options.decimals"),
+                "decimals",
+                lesson.style.decimals,
+                partial(_restyle, "decimals"),
+                **limits,
+            )
+            bound(
+                st.toggle,
+                say("options.other_forms"),
+                "other_forms",
+                lesson.other_forms,
+                lambda on: state.update(other_forms=on),
+                help=say("options.other_forms_help"),
+            )
+    bound(
+        st.segmented_control,
+        say("options.language"),
+        "language",
+        lesson.style.language,
+        partial(_restyle, "language"),
+        options=get_args(Language),
+        format_func=LANGUAGE_NAMES.get,
+        required=True,
+        label_visibility="collapsed",
+    )

@@ -1,0 +1,165 @@
+"""The row above a board: the table, the algorithm, the depth limit, and every other convention behind Options."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, get_args
+
+import streamlit as st
+
+from engine.data.examples import examples
+from engine.learn.recipe import PRESETS, Preset
+from engine.options import RECIPE_CHOICES
+
+from . import state
+from .state import plain, say
+from .widgets import bound, named
+
+BLACKBOARD: tuple[Preset, ...] = "id3", "c45", "cart"
+PROGRAMS: tuple[Preset, ...] = "j48", "rpart", "sklearn"
+FOR_NUMBERS = "cart", "rpart", "sklearn"
+DEPTHS = *range(1, 11), 15, 20, 30
+OWN = ""
+
+
+def row(key: str = "toolbar") -> Any:
+    return st.container(key=key, horizontal=True, vertical_alignment="center", gap="small")
+
+
+def show_toolbar() -> None:
+    with row():
+        table_picker()
+        algorithm_picker()
+        depth_picker()
+        _slides_gini_switch()
+        _options_menu()
+        _about_menu()
+
+
+def table_picker() -> None:
+    lesson, own = state.lesson(), state.workspace().own
+    titles = {name: example.title[lesson.style.language] for name, example in examples().items()}
+    if own:
+        titles = {OWN: plain("options.own_table", name=own.table.name), **titles}
+
+    def choose(name: str) -> None:
+        if name != OWN:
+            state.load_example(name)
+        elif own:
+            state.keep(replace(own, style=state.lesson().style))
+
+    key = f"table-{own.table.name}" if own else "table"
+    how = {"options": list(titles), "format_func": titles.get, "label_visibility": "collapsed", "width": 270}
+    bound(st.selectbox, say("options.table"), key, lesson.example or OWN, choose, filter_mode=None, **how)
+
+
+def algorithm_picker() -> None:
+    preset = state.lesson().preset
+    options = _suitable(tuple(dict.fromkeys((*BLACKBOARD, preset))), preset)
+    how = {"options": options, "format_func": named("options", say), "label_visibility": "collapsed"}
+    bound(st.segmented_control, say("options.algorithm"), "algorithm", preset, _use_preset, required=True, **how)
+
+
+def depth_picker() -> None:
+    depth = state.lesson().recipe.max_depth
+    names = {-1: plain("options.no_depth")}
+    names |= {each: plain("options.depth_of", depth=each) for each in sorted({*DEPTHS, 1 if depth is None else depth})}
+    how = {"options": list(names), "format_func": names.get, "label_visibility": "collapsed", "width": 165}
+
+    def limit(new: int) -> None:
+        state.update_recipe(max_depth=None if new < 0 else new)
+
+    bound(st.selectbox, say("options.depth"), "depth", -1 if depth is None else depth, limit, filter_mode=None, **how)
+
+
+def recipe_field(widget: Callable[..., Any], name: str, **how: Any) -> None:
+    value, change = getattr(state.lesson().recipe, name), partial(_set_field, name)
+    value = float(value) if widget is st.number_input and value is not None else value
+    bound(widget, say(f"options.{name}"), name, value, change, help=say(f"options.{name}_help"), **how)
+
+
+def _set_field(name: str, value: Any) -> None:
+    state.update_recipe(**{name: value})
+
+
+def _use_preset(preset: Preset) -> None:
+    state.keep(state.lesson().with_preset(preset))
+
+
+def _suitable(presets: tuple[Preset, ...], current: Preset) -> list[Preset]:
+    regression = state.study().prepared.train.is_regression
+    return [preset for preset in presets if preset in (*FOR_NUMBERS, current) or not regression]
+
+
+def _slides_gini_switch() -> None:
+    lesson = state.lesson()
+    if lesson.preset == "cart" and any(column.levels for column in state.study().prepared.train.attributes):
+
+        def switch(on: bool) -> None:
+            state.update_recipe(categories="multiway" if on else lesson.with_preset("cart").recipe.categories)
+
+        is_on = lesson.recipe.categories == "multiway"
+        bound(st.toggle, say("options.slides_gini"), "slides_gini", is_on, switch, help=say("options.slides_gini_help"))
+
+
+def _options_menu() -> None:
+    lesson = state.lesson()
+    usual = replace(lesson, recipe=replace(lesson.recipe, picks=())).with_preset(lesson.preset)
+    changed = lesson.recipe != usual.recipe
+    menu = st.popover(say("options.options"), key="options", on_change="rerun", icon=":material/tune:")
+    if not menu.open:
+        return
+    regression = state.study().prepared.train.is_regression
+    with menu, st.container(width=680):
+        splitting, stopping = st.columns(2, gap="medium")
+        with splitting:
+            _program_picker()
+            for name in "impurity", "choice", "categories", "thresholds", "missing":
+                options = [each for each in get_args(RECIPE_CHOICES[name]) if each != "variance"]
+                if not (regression and name == "impurity") and getattr(lesson.recipe, name) in options:
+                    recipe_field(st.selectbox, name, options=options, format_func=named("options"), filter_mode=None)
+        with stopping:
+            for name in "min_node_rows", "min_branch_rows":
+                recipe_field(st.number_input, name, min_value=0.0, step=1.0, format="%g")
+            recipe_field(st.number_input, "min_decrease", min_value=0.0, step=0.01, format="%g")
+            if not regression:
+                _significance()
+            recipe_field(st.toggle, "pre_prune")
+            recipe_field(st.toggle, "split_on_zero_gain")
+            st.button(say("options.reset"), on_click=state.keep, args=(usual,), disabled=not changed)
+
+
+def _significance() -> None:
+    level = state.lesson().recipe.significance
+    names = {0.0: plain("options.off")} | {each: f"{each:g}" for each in sorted({0.001, 0.01, 0.05, 0.1, level or 0.1})}
+    bound(
+        st.selectbox,
+        say("options.significance"),
+        "significance",
+        level or 0.0,
+        lambda new: state.update_recipe(significance=new or None),
+        options=list(names),
+        format_func=names.get,
+        help=say("options.significance_help"),
+        filter_mode=None,
+    )
+
+
+def _program_picker() -> None:
+    preset = state.lesson().preset
+    plain_one: Preset = preset if preset in BLACKBOARD else "c45" if PRESETS[preset].impurity == "entropy" else "cart"
+    names = {plain_one: plain("options.blackboard")} | {
+        each: plain(f"options.{each}") for each in _suitable(PROGRAMS, preset)
+    }
+    how = {"options": list(names), "format_func": names.get, "help": say("options.program_help"), "filter_mode": None}
+    bound(st.selectbox, say("options.program"), "program", preset, _use_preset, **how)
+
+
+def _about_menu() -> None:
+    lesson = state.lesson()
+    if lesson.example is None:
+        return
+    example, language = examples()[lesson.example], lesson.style.language
+    with st.popover(say("options.about"), type="tertiary", icon=":material/info:"):
+        parts = example.teaches[language], example.remark[language], example.credit[language]
+        st.text("\n\n".join(part for part in parts if part), width=460)
