@@ -17,7 +17,7 @@ MOST_BRANCHES_TO_IMITATE = 100
 
 @dataclass
 class Budget:
-    """What is left to spend. Every limit leaves room for a full binary tree on the table."""
+    """What is left to spend. Every limit leaves room for a tree with a leaf for each row."""
 
     nodes: int
     rows_at_once: int
@@ -36,7 +36,7 @@ class Budget:
         rows, cells_a_row = len(data), len(data.attributes) + 4
         return cls(
             nodes=100_000 + 10 * rows,
-            rows_at_once=min(500_000 + 20 * rows, max(2 * rows, 200_000_000 // cells_a_row)),
+            rows_at_once=min(2_000_000 + 30 * rows, max(2 * rows, 200_000_000 // cells_a_row)),
             row_visits=500_000_000 // cells_a_row + 300 * rows,
             copies_rows=recipe.missing == "fractional",
         )

@@ -59,7 +59,7 @@ class Bins:
 
     def portions(self) -> Iterator[slice]:
         """The bins a few at a time, so that many classes fill neither the cache nor the memory."""
-        step = max(BATCH // 20, 2 * BATCH // len(self.tally))
+        step = max(BATCH // 6, 2 * BATCH // len(self.tally))
         return (slice(start, start + step) for start in range(0, self.groups.length, step))
 
     def around(self, last_low: Ints) -> dict[str, Floats]:
@@ -167,7 +167,7 @@ Deal = Callable[[SortedColumn], SortedColumn]
 def _deal_pile_by_pile(source: Ints, pile: Array, n_old: int) -> Deal:
     """The next depth's rows come from the places `source`. Each pile picks its own out of a column, in order."""
     piles = Groups.of_equal(pile)
-    in_piles, new_place = np.zeros(n_old, np.uint8), np.empty((len(piles), n_old), np.intp)
+    in_piles, new_place = np.zeros(n_old, np.uint8), np.empty((len(piles), n_old), np.int32)
     for number, places in enumerate(map(np.arange, piles.starts, piles.ends)):
         in_piles[source[places]] |= 1 << number
         new_place[number, source[places]] = places
@@ -182,7 +182,7 @@ def _deal_pile_by_pile(source: Ints, pile: Array, n_old: int) -> Deal:
             start, end = end, end + len(own)
             # No index is out of range; in its default mode, `take` would write through a buffer.
             column.value.take(own, out=dealt.value[start:end], mode="clip")
-            renumbered.take(column.place.take(own), out=dealt.place[start:end], mode="clip")
+            dealt.place[start:end] = renumbered.take(column.place.take(own))
         return dealt
 
     return deal

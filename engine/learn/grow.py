@@ -30,6 +30,8 @@ Progress = Callable[[float], object]
 def grow(data: Dataset, recipe: Recipe, validation: Dataset | None = None, progress: Progress | None = None) -> Tree:
     """Split the rows by their best test, and their parts by theirs, until every part has a reason to stop."""
     recipe = recipe.suited_to(data)
+    if recipe.pre_prune and validation is None:
+        raise Refusal("learn.needs_validation")
     seen = replace(data, values=as_seen(data.values, data, recipe))
     budget, needs_surrogates = Budget.of(data, recipe), recipe.missing == "surrogates" and data.has_gaps
 
@@ -51,7 +53,7 @@ def grow(data: Dataset, recipe: Recipe, validation: Dataset | None = None, progr
     tree = record.tree(data, seen)
     if recipe.habits.release_8 and not recipe.by_hand:
         tree = _collapsed(tree)
-    return _pre_pruned(tree, validation) if recipe.pre_prune else tree
+    return _pre_pruned(tree, validation) if recipe.pre_prune and validation is not None else tree
 
 
 def _collapsed(tree: Tree) -> Tree:
@@ -63,10 +65,8 @@ def _collapsed(tree: Tree) -> Tree:
     return replace(tree.cut(idle, Stop.COLLAPSED), evidence=evidence)
 
 
-def _pre_pruned(tree: Tree, validation: Dataset | None) -> Tree:
+def _pre_pruned(tree: Tree, validation: Dataset) -> Tree:
     """A node's best test does not depend on the others, so turning splits down afterwards gives the same tree."""
-    if validation is None:
-        raise Refusal("learn.needs_validation")
     steps = pre_pruning(tree, validation)
     evidence = {**tree.evidence, **{step.node: (step.kept, step.cut) for step in steps}}
     return replace(

@@ -5,13 +5,16 @@ from functools import cache
 import numpy as np
 
 from ..data.dataset import Bools, Floats, Ints
-from .candidates import Found, either_side, remaining_impurity, two_branches
+from .candidates import Found, remaining_impurity, two_branches
 from .frontier import BATCH, Bins
+from .groups import RunningTotals
 from .recipe import Recipe
 from .splits import Kind, Splits
 
 EXHAUSTIVE_UP_TO = 12
 """With three or more classes, every division of this many categories is tried: 2,047 of them."""
+CLASSES_TO_SORT_BY = 4
+"""More categories are lined up by their share of each of this many classes, which can miss the best division."""
 
 
 def one_against_the_rest(bins: Bins, recipe: Recipe) -> Found:
@@ -33,10 +36,11 @@ def best_subsets(bins: Bins, recipe: Recipe) -> Found:
     else:
         chosen = np.zeros(groups.length, bool)
         if groups.sizes.max() > EXHAUSTIVE_UP_TO:
-            chosen = _best_run(bins, list(tally / tally.sum(axis=0)), recipe)
+            chosen = _best_run(bins, _shares_of_largest_classes(bins), recipe)
         for count in np.unique(groups.sizes[(groups.sizes > 1) & (groups.sizes <= EXHAUSTIVE_UP_TO)]).tolist():
             members = groups.starts[groups.sizes == count, None] + np.arange(count)
-            for some in np.array_split(members, 1 + (len(members) << count) // (2 * BATCH)):
+            step = max(1, 8 * BATCH // (len(tally) << count))
+            for some in (members[start : start + step] for start in range(0, len(members), step)):
                 chosen[some] = _best_division(tally.take(some, axis=1).astype(float), recipe)
     # The first branch is the one with the first category.
     return _found(bins, chosen == groups.spread(chosen[groups.starts]), Kind.SUBSET)
@@ -63,6 +67,11 @@ def _best_division(tally: Floats, recipe: Recipe) -> Bools:
     return chosen
 
 
+def _shares_of_largest_classes(bins: Bins) -> list[Floats]:
+    largest = (-bins.groups.total(bins.tally)).argsort(axis=0, kind="stable")[:CLASSES_TO_SORT_BY]
+    return list(np.take_along_axis(bins.tally, bins.groups.spread(largest), axis=0) / bins.tally.sum(axis=0))
+
+
 def _best_run(bins: Bins, keys: list[Floats], recipe: Recipe) -> Bools:
     """Line the categories up by each key and cut the line, as if they were numbers.
 
@@ -72,7 +81,8 @@ def _best_run(bins: Bins, keys: list[Floats], recipe: Recipe) -> Bools:
     chosen, least = np.zeros(groups.length, bool), np.full(len(groups), np.inf)
     for key in keys:
         line = np.lexsort((key.round(12), groups.index))
-        after = remaining_impurity(*either_side(groups, bins.tally.take(line, axis=1)), recipe.min_branch_rows, recipe)
+        left, right = RunningTotals(groups, bins.tally.take(line, axis=1), bins.whole).either_side()
+        after = remaining_impurity(left, right, recipe.min_branch_rows, recipe)
         best = groups.first_best(-after, recipe.tolerance)
         better = (best >= 0) & (after[best] < least - recipe.tolerance)
         least[better] = after[best[better]]

@@ -191,7 +191,7 @@ def noise(rows, columns, values, gaps):
 
 
 def test_the_budget_names_a_column_with_too_many_values():
-    message = refusal(grow, noise(6000, 3, 600, gaps=0.3), ID3)
+    message = refusal(grow, noise(15000, 3, 600, gaps=0.3), ID3)
     assert (message.key, message.args["count"] > 590) == ("learn.too_many_branches", True)
 
 

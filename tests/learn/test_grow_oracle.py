@@ -8,18 +8,19 @@ import pytest
 from pytest import approx
 from scipy.stats import chi2
 
+from engine.learn import classify as classify_module
 from engine.learn import frontier as frontier_module
 from engine.learn.classify import predict, rows_at
 from engine.learn.decide import as_pick
 from engine.learn.evaluate import evaluate, importance
 from engine.learn.frontier import Frontier
 from engine.learn.grow import grow
-from engine.learn.recipe import CART, PRESETS, Pick
+from engine.learn.recipe import CART, PRESETS, Pick, Recipe
 from engine.learn.rows import Rows
 from engine.learn.search import rank
 from engine.learn.splits import Kind
 from engine.learn.stopping import p_value
-from tests.learn.random_cases import assert_same_question, assert_same_tree, random_case, random_table
+from tests.learn.random_cases import assert_same_question, assert_same_tree, dataset, random_case, random_table
 from tests.oracle import Oracle, all_divisions
 
 
@@ -44,8 +45,20 @@ def test_any_recipe_grows_and_predicts_as_the_oracle_does(seed):
 @pytest.mark.parametrize("batch", [50, 100_000])
 def test_larger_tables_in_any_batches(seed, batch, monkeypatch):
     monkeypatch.setattr(frontier_module, "BATCH", batch)
+    monkeypatch.setattr(classify_module, "BATCH", batch)
     data, _, recipe = random_case(seed, rows=(80, 120), gaps=(0, 0.05), kinds="cdrr")
-    grown(data, recipe)
+    tree, oracle, root = grown(data, recipe)
+    expected = [oracle.predict(root, case) for case in oracle.cases]
+    assert predict(tree, data.values) == approx(np.array(expected), rel=1e-9, abs=1e-14)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_many_branches_and_rows_with_gaps(seed):
+    rng = random.Random(seed)
+    columns = {name: [None if rng.random() < 0.1 else f"v{rng.randrange(12)}" for _ in range(60)] for name in "ab"}
+    data = dataset(columns | {"x": rng.choices(range(9), k=60)}, rng.choices("pqr", k=60))
+    tree, _, _ = grown(data, Recipe(missing=["fractional", "surrogates", "fill"][seed % 3]))
+    assert len(tree.root.children) > 8
 
 
 @pytest.mark.parametrize("seed", range(40))

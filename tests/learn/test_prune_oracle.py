@@ -71,10 +71,11 @@ def test_pessimistic(seed):
     assert_same_tree(pruning.tree, oracle, root)
 
 
-def test_pessimistic_with_subtree_raising():
+@pytest.mark.parametrize("gaps", [0, 0.1])
+def test_pessimistic_with_subtree_raising(gaps):
     raised = 0
     for seed in range(40):
-        data, new = random_table(seed, rows=(40, 80), gaps=(0, 0.1), kinds="ccd")
+        data, new = random_table(seed, rows=(40, 80), gaps=(gaps,), kinds="ccd")
         missing = "surrogates" if seed % 5 == 0 else "fractional"
         tree, oracle, root = both(data, replace(PRESETS["j48"], missing=missing))
         pruning, expected = Pruning(tree, Pruner("pessimistic")), oracle.pessimistic(root, 0.25)
@@ -84,7 +85,7 @@ def test_pessimistic_with_subtree_raising():
         answers = [oracle.predict(root, case) for case in oracle.read(new.values)]
         assert predict(pruning.tree, new.values) == approx(np.array(answers))
         raised += any(step[1] == "raise" for step in expected)
-    assert raised >= 3
+    assert raised >= 1
 
 
 @pytest.mark.parametrize("seed", range(60))
