@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NoReturn, get_args
 
+from . import exports
 from .data.choices import Note
 from .data.prepare import encode_rows
 from .explain.judging import importance_grid
@@ -58,9 +59,13 @@ def grow(study: Study, arguments: Namespace) -> str | bytes:
         "importance": lambda: ("\t".join(map(write.inline, line.cells)) for line in importance_grid(tree).lines),
         "dict": lambda: [tree_text.nested_dictionary(tree)],
         "json": lambda: [tree_text.as_json(tree)],
-        "dot": lambda: [dot_source(whole(tree, tree.n_nodes + 100), style).rstrip()],
+        "dot": lambda: [dot_source(whole(tree, None), style).rstrip()],
     }
     return "".join(f"{line}\n" for line in lines[form]())
+
+
+def explain(study: Study, arguments: Namespace) -> str:
+    return exports.solution(study, arguments.format)
 
 
 def classify(study: Study, arguments: Namespace) -> str:
@@ -97,6 +102,7 @@ def _parser() -> ArgumentParser:
         return own
 
     add(grow, "print or draw the tree", TREE_FORMATS)
+    add(explain, "write the worked solution", get_args(exports.Form))
     add(classify, "add predictions to new rows, as CSV").add_argument("new_rows", metavar="NEW_ROWS")
     return parser
 

@@ -26,7 +26,8 @@ class Settings:
     other_forms: bool = False
     row: dict[str, str] | None = None
     """The row to classify, by column; an empty value is unknown."""
-    classify_pruned: bool = False
+    use_pruned: bool = False
+    """Whether Tree and Classify show the pruned tree."""
     page: str = "grow"
     steps: dict[str, int] = field(default_factory=dict)
     """Where each page's board stands."""
@@ -53,8 +54,9 @@ class Lesson(Settings):
 
     def with_settings(self, settings: Settings) -> Self:
         """A program's habits follow from the preset, whatever a file or a link claims."""
-        values = {each.name: getattr(settings, each.name) for each in fields(Settings)}
-        return replace(self, **values | {"recipe": replace(settings.recipe, habits=PRESETS[settings.preset].habits)})
+        values: dict[str, Any] = {each.name: getattr(settings, each.name) for each in fields(Settings)}
+        values["recipe"] = replace(settings.recipe, habits=PRESETS[settings.preset].habits)
+        return replace(self, **values)
 
     def with_preset(self, preset: Preset) -> Self:
         """Another algorithm from scratch, except that a depth limit and the sides taken in ties stay."""
@@ -70,6 +72,8 @@ class Lesson(Settings):
         implied: dict[str, Any] = {}
         if changed & {"table", "validation", "test"}:
             implied["example"] = None
+        if changed & {"row", "use_pruned"}:
+            implied["steps"] = {page: step for page, step in self.steps.items() if page not in ("tree", "classify")}
         if "pruner" in changed:
             implied["steps"] = self.steps | {"prune": 0}
         if changed & {"table", "validation", "choices", "recipe"}:

@@ -127,20 +127,22 @@ def read_rows(name: str, **how: Any) -> Table:
 
 
 def study_of(arguments: Namespace) -> Study:
-    given = {name: tuple(value) if isinstance(value, list) else value for name, value in vars(arguments).items()}
+    given: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in vars(arguments).items()
+    }
 
     def own(kind: Any) -> dict[str, Any]:
         return {each.name: given[each.name] for each in fields(kind) if each.name in given}
 
-    lesson = _opened(arguments.table, {name: given[name] for name in ("sheet", "header") if name in given})
+    lesson = open_table(arguments.table, {name: given[name] for name in ("sheet", "header") if name in given})
     pruner = lesson.pruner
     lesson = lesson.revised(
         choices=replace(lesson.choices, **own(Choices)),
         style=replace(lesson.style, **own(Style)),
         other_forms=given.get("other_forms", lesson.other_forms),
     )
-    lesson = replace(lesson, **{name: read_rows(given[name]) for name in ("validation", "test") if name in given})
-    study = Study(lesson)
+    tables: dict[str, Any] = {name: read_rows(given[name]) for name in ("validation", "test") if name in given}
+    study = Study(lesson := replace(lesson, **tables))
     if "preset" not in given:
         lesson = study.fitted().lesson
     elif given["preset"] != lesson.preset:
@@ -169,7 +171,7 @@ _BELONGS_TO = {
 }
 
 
-def _opened(name: str, how: dict[str, Any]) -> Lesson:
+def open_table(name: str, how: dict[str, Any]) -> Lesson:
     if not Path(name).is_file() and name in examples():
         return Lesson.of_example(name)
     if not Path(name).exists():

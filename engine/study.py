@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import pandas as pd
 
@@ -14,12 +14,14 @@ from .data.table import Table, table_from_frame
 from .explain.classification import Classification
 from .explain.growth import Growth
 from .explain.pruning import PruningSteps
+from .explain.tour import Tour
 from .learn.classify import predict, verdicts
 from .learn.grow import Progress, grow
 from .learn.prune import Pruner, Pruning
-from .learn.recipe import Method, Recipe
+from .learn.recipe import Method, Missing, Recipe
 from .learn.tree import Tree
 from .lesson import Lesson
+from .messages import Message
 
 Result = TypeVar("Result")
 Remember = Callable[[Hashable, Callable[[Progress | None], Any]], Any]
@@ -107,6 +109,16 @@ class Study:
     def pruned(self) -> Tree:
         return self.pruning_steps.pruning.tree
 
+    @property
+    def chosen_tree(self) -> Tree:
+        return self.pruned if self.lesson.use_pruned else self.tree
+
+    @cached_property
+    def tour(self) -> Tour:
+        tree = self.chosen_tree
+        growth = self.growth if tree is self.tree else Growth(tree, self.growth.n_validation)
+        return tree.remembered("tour", lambda: Tour(growth))
+
     @cached_property
     def row(self) -> dict[str, str]:
         """The row to classify: the learner's, else the example's, else the first training row."""
@@ -116,16 +128,21 @@ class Study:
             given = row_of(lesson.table, int(self.prepared.train.row_numbers[0]))
         return {column.name: given.get(column.name, "") for column in self.prepared.train.attributes}
 
-    def classification(self, tree: Tree | None = None) -> Classification:
-        """The lesson's row on its way down the given tree, or down the full or pruned one as the lesson says."""
-        chosen = tree or (self.pruned if self.lesson.classify_pruned else self.tree)
+    def classification(self, side_by_side: bool = False) -> Classification:
+        """The lesson's row on its way down the chosen tree and, if asked, under each treatment of missing values."""
+        tree, lesson = self.chosen_tree, self.lesson
+
+        def under(missing: Missing) -> Classification:
+            other = replace(lesson, recipe=replace(lesson.recipe, missing=missing))
+            return replace(self, lesson=other).classification()
 
         def work(_: Progress | None) -> Classification:
             encoded = encode_rows(table_from_frame(pd.DataFrame([self.row], dtype=str)), self.prepared)
             unseen = {at: text for at, text in enumerate(self.row.values()) if encoded.unseen[at, 0]}
-            return Classification(chosen, encoded.values[:, 0], unseen)
+            others = {Message(f"classify.{each}"): under(each) for each in get_args(Missing) if side_by_side}
+            return Classification(tree, encoded.values[:, 0], unseen, others)
 
-        return self.remember(("classify", chosen, *self.row.items()), work)
+        return self.remember(("classify", tree, side_by_side, *self.row.items()), work)
 
 
 def row_of(table: Table, number: int) -> dict[str, str]:

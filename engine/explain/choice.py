@@ -1,5 +1,7 @@
 """The step that ranks the candidates and makes the split."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ..learn.contest import Candidate, Contest
@@ -29,7 +31,7 @@ def choice_blocks(contest: Contest, steps: dict[int, int], n_validation: int) ->
     blocks: list[Block] = [Say(_rule(recipe)), ranking_grid(contest, steps)]
     if recipe.choice == "gain_ratio_above_average":
         blocks.append(_average(contest))
-    blocks.append(Say(_verdict(contest), "verdict"))
+    blocks.append(Say(verdict(contest), "verdict"))
     blocks += rule_blocks(contest, n_validation)
     blocks += routing_blocks(working_of(contest, node.split.attribute))
     children = node.children
@@ -40,7 +42,8 @@ def choice_blocks(contest: Contest, steps: dict[int, int], n_validation: int) ->
     return blocks
 
 
-def ranking_grid(contest: Contest, steps: dict[int, int]) -> Grid:
+def ranking_grid(contest: Contest, steps: Mapping[int, int | None]) -> Grid:
+    """The attributes in `steps`, best first. Each links to its step, if it has one."""
     node, recipe, candidates = contest.node, contest.node.tree.recipe, contest.candidates
     quantities, deciding = _columns(recipe), deciding_quantity(recipe)
     winner = node.split.attribute if not node.is_leaf else None
@@ -63,7 +66,7 @@ def ranking_grid(contest: Contest, steps: dict[int, int]) -> Grid:
     def line(attribute: int) -> Line:
         candidate = candidates[attribute]
         name: Inline = test_name(node.tree.data, candidate.split)
-        name = Link(name, steps[attribute]) if not node.is_leaf else name
+        name = Link(name, steps[attribute]) if steps[attribute] is not None else name
         if np.isnan(candidate.gain):
             return Line((name, why_unusable(contest, attribute)), "faint")
         working = working_of(contest, attribute)
@@ -76,7 +79,7 @@ def ranking_grid(contest: Contest, steps: dict[int, int]) -> Grid:
             (name, *values, remark), "best" if attribute == winner else "faint" if np.isnan(candidate.score) else ""
         )
 
-    header = Message("grow.attribute"), *(Message(f"quantity.{quantity}") for quantity in quantities), ""
+    header: tuple[Inline, ...] = Message("grow.attribute"), *(Message(f"quantity.{name}") for name in quantities), ""
     return Grid(header, (*map(line, order[:RANKED]), *left_out(len(order) - RANKED)), 1 + quantities.index(deciding))
 
 
@@ -125,7 +128,7 @@ def _average(contest: Contest) -> Equation:
     return Equation(Symbol("average_gain"), total([*map(result, gains[:WRITTEN_BRANCHES]), *rest]) / count(len(gains)))
 
 
-def _verdict(contest: Contest) -> Message:
+def verdict(contest: Contest) -> Message:
     node, data, recipe = contest.node, contest.node.tree.data, contest.node.tree.recipe
     winner = contest.candidates[node.split.attribute]
     others = [other for other in contest.candidates if other is not winner and not np.isnan(other.score)]

@@ -34,6 +34,8 @@ class Classification:
     """One for each attribute, encoded as in `Dataset.values`."""
     unseen: Mapping[int, str] = field(default_factory=dict)
     """By attribute, the categories that the row has and the training rows have not."""
+    alternatives: Mapping[Message, "Classification"] = field(default_factory=dict)
+    """The same row on other trees, to be shown beside the answer."""
 
     @cached_property
     def weights(self) -> dict[int, float]:
@@ -74,7 +76,8 @@ class Classification:
 
     def __getitem__(self, step: int) -> Slide:
         if step == len(self.tests):
-            return Slide(Message("classify.title_answer"), tuple(self._summary()), (self._diagram(step),))
+            aside = (answers_grid(self.alternatives),) if self.alternatives else ()
+            return Slide(Message("classify.title_answer"), tuple(self._summary()), (self._diagram(step),), aside)
         node = self.tests[step]
         blocks: list[Block] = [Say(self._sentence(node), "verdict")]
         if self._branch(node) == UNKNOWN and self.tree.recipe.missing == "fractional":
@@ -104,7 +107,8 @@ class Classification:
             return Message("classify.known", branch=branch, **facts)
         why = Message("classify.absent" if not np.isnan(value) else "classify.unknown", **facts)
         if split.attribute in self.unseen:
-            why = Message("classify.unseen", attribute=column.name, value=self.unseen[split.attribute])
+            key = "classify.not_a_number" if column.is_numeric or column.edges else "classify.unseen"
+            why = Message(key, attribute=column.name, value=self.unseen[split.attribute])
         if self.tree.recipe.missing == "fractional":
             return Message("classify.divided", why=why, count=len(reached))
         if self._branch(node) != UNKNOWN:
@@ -135,7 +139,9 @@ class Classification:
             blocks.append(Equation(symbol, self._weighted_sum(index)))
         tied = np.flatnonzero(self.answer >= self.answer.max() - self.tree.recipe.tolerance)
         if len(tied) > 1:
-            blocks.append(Say(Message("classify.tie", classes=some_of(tuple(label(data, index) for index in tied)))))
+            blocks.append(
+                Say(Message("classify.tie", classes=some_of(tuple(label(data, index) for index in tied.tolist()))))
+            )
         if any(not leaf.weight for leaf in leaves):
             blocks.append(Say(Message("classify.empty_leaf")))
         if len(self.leaves) > 1:
@@ -194,7 +200,7 @@ def answers_grid(rows: Mapping[Message, Classification]) -> Grid:
         lines += [
             Line((label(first.tree.data, at), *(Share(row.answer[at]) for row in rows.values()))) for at in likely
         ]
-    return Grid(("", *rows), tuple(lines))
+    return Grid(("", *rows), tuple(lines), caption=Message("classify.three_ways"))
 
 
 def _beside(split: Split, value: float, branch: int) -> Split:

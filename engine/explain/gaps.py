@@ -59,14 +59,18 @@ def _agreement(working: Working, surrogate: Split) -> Floats:
     rows, size = working.rows, len(working.table.weight)
     own = Splits.of(surrogate).branch(np.zeros_like(rows.row), working.node.tree.seen.values, rows.row)
     both = (own != UNKNOWN) & (working.branch != UNKNOWN)
-    return np.bincount(own[both] * size + working.branch[both], rows.weight[both], size**2).reshape(size, size)
+    return (
+        np.bincount(own[both] * size + working.branch[both], rows.weight[both], size**2)
+        .astype(float)
+        .reshape(size, size)
+    )
 
 
 def _agreement_grid(working: Working, surrogate: Split, table: Floats) -> Grid:
     data, across = working.node.tree.data, working.taken[:WRITTEN_BRANCHES]
     lines = (
         Line((branch_label(data, surrogate, branch), *map(count, table[branch, across])))
-        for branch in table.any(axis=1).nonzero()[0][:WRITTEN_BRANCHES].tolist()
+        for branch in np.flatnonzero(table.any(axis=1))[:WRITTEN_BRANCHES].tolist()
     )
     header = data.attributes[surrogate.attribute].name, *(condition(data, working.split, branch) for branch in across)
     return Grid(header, tuple(lines), caption=Message("gaps.agreement_table"))

@@ -49,7 +49,8 @@ class Growth:
         return np.append(0, np.where(tree.children.count, left + 2, 1)[self.order].cumsum())
 
     @cached_property
-    def _place(self) -> Ints:
+    def place(self) -> Ints:
+        """Each node's place in `order`."""
         place = np.full(len(self.tree.stop), -1)
         place[self.order] = np.arange(len(self.order))
         return place
@@ -63,12 +64,12 @@ class Growth:
         return self.tree[self.order[self._bounds.searchsorted(step, side="right") - 1]]
 
     def steps_of(self, node: int) -> range:
-        place = self._place[node]
+        place = self.place[node]
         return range(self._bounds[place], self._bounds[place + 1])
 
     def step_of(self, node: int) -> int | None:
         """The step that decides a node."""
-        return self.steps_of(node)[-1] if 0 <= node < len(self._place) and self._place[node] >= 0 else None
+        return self.steps_of(node)[-1] if 0 <= node < len(self.place) and self.place[node] >= 0 else None
 
     def section(self, step: int) -> range:
         return self.steps_of(self.node_at(step).index)
@@ -121,7 +122,7 @@ class Growth:
         """The finished tree's layout, with what is still undecided after `step` marked."""
         shown = np.array(visible(self.tree, [node.index]))
         parents = self.tree.parent[shown]
-        undecided, unborn = (self._bounds[self._place[nodes] + 1] - 1 > step for nodes in (shown, parents))
+        undecided, unborn = (self._bounds[self.place[nodes] + 1] - 1 > step for nodes in (shown, parents))
         marks = {
             "pending": shown[undecided].tolist(),
             "hidden": shown[unborn & (parents >= 0)].tolist(),

@@ -8,8 +8,11 @@ from ..data.dataset import Dataset
 from ..learn.evaluate import Evaluation, evaluate, importance
 from ..learn.tree import Tree
 from ..messages import Message
-from .blocks import Grid, Inline, Line, Share
-from .names import labels
+from .blocks import Block, Grid, Inline, Line, Link, Say, Share
+from .names import labels, target_value
+from .row_tables import left_out
+
+LISTED_MISTAKES = 200
 
 
 def evaluation_of(tree: Tree, data: Dataset) -> Evaluation:
@@ -51,14 +54,31 @@ def scores_grid(evaluations: Mapping[Message, Evaluation]) -> Grid:
         return Line((name, Share(result.accuracy), Share(result.baseline_accuracy)))
 
     columns = ("rmse", "mean_baseline", "r_squared") if regression else ("accuracy", "majority_baseline")
-    header = "", *(Message(f"judge.{column}") for column in columns)
+    header: tuple[Inline, ...] = "", *(Message(f"judge.{column}") for column in columns)
     return Grid(header, tuple(line(*item) for item in evaluations.items()), 1)
 
 
 def confusion_grid(evaluation: Evaluation) -> Grid:
     classes = labels(evaluation.data)
     lines = (Line((label, *counts)) for label, counts in zip(classes, evaluation.confusion.tolist(), strict=True))
-    return Grid((Message("judge.true_by_predicted"), *classes), tuple(lines))
+    return Grid((Message("judge.true_by_predicted"), *classes), tuple(lines), caption=Message("judge.confusion"))
+
+
+def mistakes_grid(evaluation: Evaluation) -> Block:
+    """The worst rows, each with a link to its way down the tree."""
+    data, wrong = evaluation.data, evaluation.wrong
+    if not len(wrong):
+        return Say(Message("judge.no_mistakes"))
+
+    def line(row: int) -> Line:
+        number, said = int(data.row_numbers[row]), float(evaluation.predicted[row])
+        answers = target_value(data, data.y[row]), said if data.is_regression else target_value(data, said)
+        return Line((number, *answers, Link(Message("judge.why"), action=("classify", number))))
+
+    worst = wrong[np.argsort(-evaluation.loss[wrong], kind="stable")[:LISTED_MISTAKES]].tolist()
+    header = Message("rows.number"), data.target.name, Message("judge.predicted"), ""
+    caption = Message("judge.largest_errors" if data.is_regression else "judge.misclassified")
+    return Grid(header, (*map(line, worst), *left_out(len(wrong) - len(worst))), caption=caption)
 
 
 def importance_grid(tree: Tree) -> Grid:

@@ -50,13 +50,13 @@ def leaf_blocks(contest: Contest, attributes: list[int], n_validation: int) -> l
     if node.stop != Stop.EMPTY:
         blocks += summary_blocks(contest)
     if node.stop in SEARCHED and attributes:
-        blocks.append(ranking_grid(contest, dict.fromkeys(attributes, 0)))
+        blocks.append(ranking_grid(contest, dict.fromkeys(attributes)))
     if node.stop in (Stop.SMALL_GAIN, Stop.NOT_SIGNIFICANT, Stop.VALIDATION):
         blocks += rule_blocks(contest, n_validation)
     if node.stop != Stop.UNDECIDED:
         blocks.append(Say(_answer(node), "verdict"))
     if node.stop == Stop.NO_GAIN:
-        blocks.append(Say(Link(Message("stop.split_anyway"), action=("split_anyway",))))
+        blocks.append(Say(Link(Message("stop.split_anyway"), action=("split_anyway", node.index))))
     if node.stop == Stop.FEW_ROWS and not node.index:
         blocks.append(Say(Message("stop.table_too_small"), "note"))
     return blocks

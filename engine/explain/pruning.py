@@ -1,7 +1,8 @@
 """Pruning as steps: the rule, each decision with its arithmetic, and the outcome."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -27,6 +28,10 @@ class PruningSteps:
     @property
     def in_rounds(self) -> bool:
         return self.pruning.pruner.method == "cost-complexity"
+
+    @property
+    def top_down(self) -> bool:
+        return self.pruning.pruner.method == "pre-pruning"
 
     @cached_property
     def n_decisions(self) -> int:
@@ -54,17 +59,20 @@ class PruningSteps:
     def tree_after(self, decisions: int) -> Tree:
         pruning = self.pruning
         changes = min(decisions, pruning.rounds) if self.in_rounds else int(self._changed_at[decisions])
-        if changes not in self._recent:
-            tree = pruning.links.after(changes) if self.in_rounds else apply(pruning.full, pruning.steps[:changes])
-            self._recent[changes] = tree if changes else pruning.full
-        tree = self._recent.get(changes, pruning.full)
-        for stale in list(self._recent)[:-8]:
-            self._recent.pop(stale, None)
-        return tree
+        return self._tree_with(changes) if changes else pruning.full
+
+    def _grown_so_far(self, decisions: int, trying: int = -1) -> Tree:
+        """Pre-pruning's tree, which has only the splits that have been allowed."""
+        allowed = [step.node for step in self.pruning.steps[:decisions] if step.action == "keep"]
+        return self.pruning.full.cut(np.setdiff1d(self.pruning.full.inner, [*allowed, trying]))
 
     @cached_property
-    def _recent(self) -> dict[int, Tree]:
-        return {}
+    def _tree_with(self) -> Callable[[int], Tree]:
+        """Neighbouring steps share their trees, and with them their layouts."""
+        pruning = self.pruning
+        return lru_cache(4)(
+            pruning.links.after if self.in_rounds else lambda count: apply(pruning.full, pruning.steps[:count])
+        )
 
     @cached_property
     def _changed_at(self) -> Ints:
@@ -78,10 +86,10 @@ class PruningSteps:
         pruning, method = self.pruning, self.pruning.pruner.method.replace("-", "_")
         if step == 0:
             blocks = Say(self._rule(method)), Say(self._outcome(), "note"), *self._offer()
-            return Slide(Message(f"prune.{method}"), blocks, self._diagrams(pruning.tree), (self.comparison,))
+            return Slide(Message(f"prune.{method}"), blocks, self._diagrams(self.n_decisions), (self.comparison,))
         if step == len(self) - 1:
             return self._summary()
-        before, after = self.tree_after(step - 1), self.tree_after(step)
+        before = self.tree_after(step - 1)
         title: Inline
         if self.in_rounds:
             node, title = pruning.links.steps(step)[0].node, Message("prune.title_round", number=step)
@@ -89,23 +97,34 @@ class PruningSteps:
         else:
             decision = pruning.steps[step - 1]
             node, name = decision.node, before.data.attributes[before[decision.node].split.attribute].name
-            title = Message("prune.title_decision", attribute=name)
+            title = Message("prune.title_split" if self.top_down else "prune.title_decision", attribute=name)
+            if self.top_down:
+                before = self._grown_so_far(step - 1, trying=node)
             arithmetic, aside = decision_blocks(pruning, decision, before)
-        diagrams, earlier = self._diagrams(after, node), self._diagrams(before, node)
+        diagrams, earlier = self._diagrams(step, node), self._diagrams(step - 1, node)
         return Slide(title, tuple(arithmetic), diagrams, tuple(aside), whereabouts(before[node]), before=earlier)
 
     @cached_property
     def comparison(self) -> Block:
         pruning = self.pruning
         trees = {Message("prune.full"): pruning.full, Message("prune.pruned"): pruning.tree}
-        used = pruning.pruner.method == "reduced-error" or pruning.full.recipe.pre_prune
+        if pruning.pruner.uses_validation:
+            other = replace(pruning.pruner, method="reduced-error" if self.top_down else "pre-pruning")
+            both = pruning.tree, replace(pruning, pruner=other).tree
+            post, pre = both[::-1] if self.top_down else both
+            trees = {
+                Message("prune.full"): pruning.full,
+                Message("prune.post_pruned"): post,
+                Message("prune.pre_pruned"): pre,
+            }
+        used = pruning.pruner.uses_validation or pruning.full.recipe.pre_prune
         return comparison_grid(trees, pruning.validation, self.test, validation_used=used)
 
     def _summary(self) -> Slide:
         blocks: list[Block] = [Say(self._outcome(), "verdict"), *self._offer(), self.comparison]
         blocks.append(Say(Message("judge.training_flatters"), "note"))
         aside = alpha_blocks(self.pruning) if self.in_rounds else []
-        return Slide(Message("prune.title_result"), tuple(blocks), self._diagrams(self.pruning.tree), tuple(aside))
+        return Slide(Message("prune.title_result"), tuple(blocks), self._diagrams(self.n_decisions), tuple(aside))
 
     def _rule(self, method: str) -> Message:
         pruner, recipe = self.pruning.pruner, self.pruning.full.recipe
@@ -131,9 +150,9 @@ class PruningSteps:
             return [Say(Link(Message("prune.try_watermelon"), action=("watermelon",)))]
         return []
 
-    def _diagrams(self, now: Tree, node: int | None = None) -> tuple[Diagram, Diagram]:
+    def _diagrams(self, decisions: int, node: int | None = None) -> tuple[Diagram, Diagram]:
         full, opened = self.pruning.full, [] if node is None else [node]
-        shown = np.array(visible(full, opened))
+        now, shown = self.tree_after(decisions), np.array(visible(full, opened))
         # A raised subtree keeps its tests, so it is the tests that tell which of the full tree's nodes live on.
         tested, present = np.zeros((2, len(full.stop)), bool)
         tested[now.split_of[now.inner]], present[now.nodes] = True, True
@@ -142,6 +161,8 @@ class PruningSteps:
             "cut": shown[lost & present[shown]].tolist(),
             "faint": shown[~present[shown] & ~tested[shown]].tolist(),
         }
+        if self.top_down and opened:
+            now = self._grown_so_far(decisions)
         caption = Message("prune.caption_so_far" if opened else "prune.caption_pruned", count=now.n_leaves)
         return (
             Diagram(

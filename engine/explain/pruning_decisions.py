@@ -31,7 +31,7 @@ def decision_blocks(pruning: Pruning, step: Step, before: Tree) -> Blocks:
     if pruner.method == "min-gain":
         return _min_gain(node, step, pruner.min_gain)
     assert pruning.validation is not None
-    return _reduced_error(node, step, pruning.validation)
+    return _on_validation_rows(node, step, pruning.validation, top_down=pruner.method == "pre-pruning")
 
 
 def upper_limit(size: float, errors: float, confidence: float) -> Equation:
@@ -45,17 +45,17 @@ def upper_limit(size: float, errors: float, confidence: float) -> Equation:
     return Equation(symbol, result(predicted_errors(np.array([size]), np.array([errors]), confidence)[0] / size))
 
 
-def _reduced_error(node: Node, step: Step, validation: Dataset) -> Blocks:
-    tree, size = node.tree, len(validation)
-    change = (
-        "same" if np.isclose(step.cut, step.kept, rtol=1e-9, atol=0) else "better" if step.cut < step.kept else "worse"
-    )
-    blocks: list[Block] = [
-        Say(Message("prune.try_leaf", answer=prediction(node), count=size)),
-        validation_score(tree, step.kept, size, "subtree"),
-        validation_score(tree, step.cut, size, "as_leaf"),
-        Say(Message(f"prune.{change}_{step.action}"), "verdict"),
-    ]
+def _on_validation_rows(node: Node, step: Step, validation: Dataset, top_down: bool) -> Blocks:
+    tree, size, case = node.tree, len(validation), "split" if top_down else "subtree"
+    scores = validation_score(tree, step.kept, size, case), validation_score(tree, step.cut, size, "as_leaf")
+    if top_down:
+        verdict = Message("stop.validation_better" if step.action == "keep" else "stop.validation_no_better")
+    elif np.isclose(step.cut, step.kept, rtol=1e-9, atol=0):
+        verdict = Message(f"prune.same_{step.action}")
+    else:
+        verdict = Message("prune.worse_keep" if step.action == "keep" else "prune.better_collapse")
+    opening = Say(Message("prune.try_leaf", answer=prediction(node), count=size))
+    blocks: list[Block] = [opening, *(scores[::-1] if top_down else scores), Say(verdict, "verdict")]
     arriving = np.concatenate([rows.row[rows.node == node.index] for rows in descend(tree, validation.values)])
     if not len(arriving):
         return blocks, [Say(Message("prune.no_validation_rows"), "note")]
@@ -71,7 +71,7 @@ def _reduced_error(node: Node, step: Step, validation: Dataset) -> Blocks:
         Line((int(number), target_value(listed, truth), said(kept, truth), said(cut, truth)))
         for number, truth, kept, cut in zip(listed.row_numbers, listed.y, *answers, strict=True)
     )
-    header = Message("rows.number"), listed.target.name, Message("stop.subtree"), Message("stop.as_leaf")
+    header = Message("rows.number"), listed.target.name, Message(f"stop.{case}"), Message("stop.as_leaf")
     rest = left_out(len(arriving) - len(listed))
     return blocks, [Grid(header, (*lines, *rest), caption=Message("prune.validation_rows"))]
 

@@ -4,7 +4,7 @@ from ..learn.contest import Contest
 from ..learn.stopping import Stop, degrees_of_freedom, p_value
 from ..learn.tree import Tree
 from ..messages import Message
-from .blocks import Apart, Block, Equation, Grid, Line, Say
+from .blocks import Apart, Block, Equation, Grid, Inline, Line, Say
 from .candidate import working_of
 from .names import labels
 from .terms import Symbol, Term, count, given, result
@@ -47,7 +47,7 @@ def _chi_square(working: Working, level: float) -> list[Block]:
         cells = (Message("stop.seen_expected", seen=count(seen), expected=count(due)) for seen, due in pairs)
         return Line((working.branch_name(branch), *cells))
 
-    header = data.attributes[working.split.attribute].name, *labels(data)
+    header: tuple[Inline, ...] = data.attributes[working.split.attribute].name, *labels(data)
     freedom = degrees_of_freedom(working.table.tally)
     chance = Term(p_value(statistic.value, freedom), "fine")
     key = "stop.not_significant" if working.node.stop == Stop.NOT_SIGNIFICANT else "stop.significant"

@@ -50,7 +50,10 @@ def round_blocks(pruning: Pruning, number: int, before: Tree) -> tuple[list[Bloc
     else:
         verdict = Message("prune.link_kept", alpha=alpha, chosen=fine(pruning.pruner.alpha))
     kind = "squared_error" if data.is_regression else before.recipe.cost
-    header = Message("prune.node"), *map(Symbol, ("leaf_cost", "subtree_cost", "n_leaves", "link_strength"))
+    header: tuple[Inline, ...] = (
+        Message("prune.node"),
+        *map(Symbol, ("leaf_cost", "subtree_cost", "n_leaves", "link_strength")),
+    )
     lines = *map(line, (weakest + others)[:LISTED_LINKS]), *left_out(len(inner) - LISTED_LINKS)
     intro = Say(Message("prune.link_strength", cost=Message(f"prune.cost_{kind}")))
     return [intro, g(weakest[0]), Say(verdict, "verdict")], [Grid(header, lines, 4)]

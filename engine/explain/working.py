@@ -56,7 +56,7 @@ def mean_and_squares(node: Node, rows: Rows) -> tuple[Equation, Equation]:
 
     def written(parts: list[Term], rest: Floats) -> Term:
         terms = [part if share == 1 else count(share) * part for part, share in zip(parts, weight, strict=False)]
-        summed: Term = total(terms + [omitted(rest @ weight[len(parts) :])] * bool(len(rest)))
+        summed: Term = total(terms + [omitted(float(rest @ weight[len(parts) :]))] * bool(len(rest)))
         return summed
 
     head, tail = [given(value) for value in y[:WRITTEN_VALUES]], y[WRITTEN_VALUES:]

@@ -14,7 +14,7 @@ from .grow import Progress
 from .min_gain import MIN_GAIN, min_gain
 from .pessimistic import CONFIDENCE, pessimistic
 from .recipe import Method
-from .reduced_error import reduced_error
+from .reduced_error import pre_pruning, reduced_error
 from .steps import Step, apply
 from .tree import Tree
 
@@ -32,6 +32,10 @@ class Pruner:
     one_standard_error: bool = False
     """Whether cross-validation takes the smallest tree that is nearly the best, and not the best."""
     seed: int = 0
+
+    @property
+    def uses_validation(self) -> bool:
+        return self.method in ("reduced-error", "pre-pruning")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +64,8 @@ class Pruning:
             return [step for number in range(1, self.rounds + 1) for step in self.links.steps(number)]
         if self.validation is None:
             raise Refusal("learn.needs_validation")
+        if pruner.method == "pre-pruning":
+            return pre_pruning(self.full, self.validation)
         return reduced_error(self.full, self.validation, pruner.cut_on_tie)
 
     @property

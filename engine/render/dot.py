@@ -79,21 +79,26 @@ def drawn_nodes(diagram: Diagram, style: Style, marked: bool = True) -> Iterator
         yield Drawn(f"n{index}", look, f"n{node.parent.index}", edge)
 
 
-def _node_label(node: Node, write: Writer, decided: bool, folded: bool) -> str:
+def node_words(node: Node, write: Writer, folded: bool) -> tuple[str, list[str]]:
+    """What a node says: its attribute or its answer, and the small print below that."""
     tree = node.tree
     title = write.inline(prediction(node)) if node.is_leaf else tree.data.attributes[node.split.attribute].name
-    rows = [f'<font point-size="18">{_text(title if decided else "?")}</font>']
     if tree.data.is_regression:
         key = "tree.rows" if node.is_leaf else "tree.rows_and_mean"
         notes = [write(key, count=count(node.weight), mean=node.mean)]
-    elif node.weight:
-        rows.append(_bar(node))
-        notes = [_counts(node, write)]
     else:
-        notes = [write("grow.no_rows")]
+        notes = [_counts(node, write) if node.weight else write("grow.no_rows")]
     if folded:
         leaves = tree.remembered("leaves", lambda: tree.sum_over_leaves(np.ones(len(tree.stop))))
         notes.append(write("tree.folded", count=int(leaves[node.index])))
+    return title, notes
+
+
+def _node_label(node: Node, write: Writer, decided: bool, folded: bool) -> str:
+    title, notes = node_words(node, write, folded)
+    rows = [f'<font point-size="18">{_text(title if decided else "?")}</font>']
+    if node.weight and not node.tree.data.is_regression:
+        rows.append(_bar(node))
     rows += [f'<font point-size="13">{_text(note, 2 * LINE_LENGTH)}</font>' for note in notes]
     cells = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
     return f'<<table border="0" cellspacing="0" cellpadding="0">{cells}</table>>'

@@ -28,8 +28,8 @@ LAYOUTS_KEPT = 16
 _one_at_a_time = threading.RLock()  # Graphviz keeps global state
 
 
-def whole(tree: Tree, most: int = PICTURED_NODES) -> Diagram:
-    return Diagram(tree, visible(tree, most=most))
+def whole(tree: Tree, most: int | None = PICTURED_NODES) -> Diagram:
+    return Diagram(tree, tuple(tree.nodes.tolist()) if most is None else visible(tree, most=most))
 
 
 def picture(diagram: Diagram, style: Style, form: Format, marked: bool = True) -> bytes:

@@ -73,7 +73,7 @@ def as_json(tree: Tree) -> str:
         if node.is_leaf:
             return [fields]
         children = [piece for child in node.children for piece in (", ", child)]
-        return [f'{fields[:-1]}, "children": [', *children[1:], "]}"]  # type: ignore[list-item]
+        return [f'{fields[:-1]}, "children": [', *children[1:], "]}"]
 
     task = "regression" if data.is_regression else "classification"
     head = json.dumps({"task": task, "target": data.target.name, "classes": data.classes or None}, ensure_ascii=False)

@@ -1,7 +1,8 @@
 """Everything that stands in a line, as plain text. The other formats change only how marks are made."""
 
 import re
-from numbers import Integral
+
+import numpy as np
 
 from ..explain.blocks import Apart, Cut, Equation, Inline, Label, Link, Share
 from ..explain.terms import Symbol, Term
@@ -44,7 +45,7 @@ class Writer(Typesetter):
                 return self.label(item)
             case float():
                 return self.figure(numbers.fixed(item, decimals))
-            case Integral() | int():
+            case int() | np.integer():
                 return self.figure(f"{item:,}" if item >= 10_000 else str(item))
             case Share():
                 return self.text(numbers.fixed(100 * item.value, max(decimals - 2, 1)) + "%")

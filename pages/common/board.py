@@ -1,7 +1,7 @@
 """A deck of steps on the page."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import count
 from typing import Any, Literal
 
@@ -25,7 +25,7 @@ def show_board(
     deck: Deck,
     page: str,
     layout: Literal["steps", "tree", "pair"] = "steps",
-    actions: dict[str, Action] | None = None,
+    actions: Mapping[str, Action] | None = None,
     first_step: int = 0,
 ) -> None:
     """The board remembers its step under `page`. `actions` handles the action links in the slides, by name."""

@@ -92,7 +92,9 @@ window.chalktree = {
     if (root.shown !== component.data) root.innerHTML = root.shown = component.data;
     root.onclick = ({ target }) => {
       const equation = target.closest(".ct-equation");
-      if (equation && getSelection().isCollapsed) copyLatex(equation, "LaTeX ✓");
+      const { action } = target.closest("button")?.dataset ?? {};
+      if (action) component.setTriggerValue("action", JSON.parse(action));
+      else if (equation && getSelection().isCollapsed) copyLatex(equation, "LaTeX ✓");
     };
   },
 };

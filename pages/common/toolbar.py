@@ -58,6 +58,24 @@ def algorithm_picker() -> None:
     options = _suitable(tuple(dict.fromkeys((*BLACKBOARD, preset))), preset)
     how = {"options": options, "format_func": named("options", say), "label_visibility": "collapsed"}
     bound(st.segmented_control, say("options.algorithm"), "algorithm", preset, _use_preset, required=True, **how)
+    recipe = state.lesson().recipe
+    if recipe.by_hand or not all(pick.only_if_tied for pick in recipe.picks):
+        st.button(
+            say("options.hand_built"),
+            on_click=lambda: state.update_recipe(by_hand=False, picks=()),
+            type="tertiary",
+            icon=":material/undo:",
+        )
+
+
+def pruned_switch() -> None:
+    which = "pruned" if state.lesson().use_pruned else "full"
+    how = {"options": ("full", "pruned"), "format_func": named("prune", say), "label_visibility": "collapsed"}
+
+    def choose(new: str) -> None:
+        state.update(use_pruned=new == "pruned")
+
+    bound(st.segmented_control, say("options.which_tree"), "which_tree", which, choose, required=True, **how)
 
 
 def depth_picker() -> None:

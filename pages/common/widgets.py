@@ -1,6 +1,6 @@
 """Widgets that show a value of the lesson and report a change, so that the lesson is the only state."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -28,10 +28,31 @@ def named(area: str, write: Callable[[str], str] = state.plain) -> Callable[[Any
     return lambda option: write(f"{area}.{str(option).replace('-', '_')}")
 
 
-def show_blocks(blocks: Iterable[Block], key: str) -> None:
-    """Explanation blocks in the flow of the page."""
+def remembered(
+    widget: Callable[..., Any], label: str, key: str, options: list[Any] | None, default: Any, **how: Any
+) -> Any:
+    """A widget for something that is no part of the lesson, such as a page's view. It outlasts a change of page."""
+    value = st.session_state.get(key, default)
+    if options is not None:
+        value, how = value if value in options else default, {"options": options, **how}
+    bound(widget, label, key, value, lambda new: st.session_state.__setitem__(key, new), **how)
+    return value
+
+
+def view_picker(page: str, views: list[str]) -> str:
+    how = {"format_func": named(page, state.say), "required": True, "label_visibility": "collapsed"}
+    return str(remembered(st.segmented_control, state.say(f"{page}.view"), f"view-{page}", views, views[0], **how))
+
+
+def show_blocks(blocks: Iterable[Block], key: str, actions: Mapping[str, Callable[..., object]] | None = None) -> None:
+    """Explanation blocks in the flow of the page. `actions` handles their action links, by name."""
     write = HtmlWriter(state.lesson().style)
-    mount("blocks", key=key, data=write.blocks(blocks) + write.footnote())
+
+    def acted() -> None:
+        if (action := st.session_state[key].get("action")) and actions:
+            actions[action[0]](*action[1:])
+
+    mount("blocks", key=key, data=write.blocks(blocks) + write.footnote(), on_action_change=state.guarded(acted))
 
 
 def offer_validation_rows() -> None:
