@@ -331,7 +331,9 @@ class Oracle:
                 return "BY_HAND"
             own = self.picked(pick, rows)
             rivals = [q for q in contenders if own and q.attribute == own.attribute]
-            tied = any(q.score >= node.question.score - tolerance and q.gain <= own.gain + tolerance for q in rivals)
+            tied = any(
+                q.score >= node.question.score - tolerance and abs(q.gain - own.gain) <= tolerance for q in rivals
+            )
             if own and (tied or not pick.only_if_tied):
                 node.question = own
                 if recipe.by_hand or not pick.only_if_tied:
