@@ -1,0 +1,96 @@
+"""What a solution or a worksheet starts from: the rows and the settings."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from ..data.dataset import Dataset
+from ..learn.recipe import Preset
+from ..messages import Message
+from .blocks import Grid, Inline, Line, Say
+from .classification import Classification
+from .document import Heading, Part
+from .growth import Growth
+from .names import cell
+from .pruning import PruningSteps
+from .row_tables import LISTED_ROWS, left_out, row_cells, row_header
+from .terms import given
+from .weakest_link import fine
+
+PRINTED_ROWS = 60
+"""Of a longer table, only the start is printed."""
+PRINTED_ATTRIBUTES = 20
+ATTRIBUTES_ACROSS = 10
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: Inline
+    credit: str
+    preset: Preset
+    growth: Growth
+    validation: Dataset | None = None
+    pruning: PruningSteps | None = None
+    classification: Classification | None = None
+
+
+def givens(problem: Problem) -> Iterator[Part]:
+    data = problem.growth.tree.data
+    yield Heading(2, Message("export.the_table"))
+    yield Say(Message("export.task", target=data.target.name, rows=len(data), attributes=len(data.attributes)))
+    yield from _table(data)
+    if problem.credit:
+        yield Say(problem.credit, "note")
+    if problem.validation is not None:
+        yield Heading(3, Message("judge.validation", count=len(problem.validation)))
+        yield from _table(problem.validation)
+    yield Heading(2, Message("export.settings"))
+    lines = (Line((Message(name), value)) for name, value in _settings(problem).items())
+    yield Grid((Message("options.algorithm"), Message(f"options.{problem.preset}")), tuple(lines))
+
+
+def row_to_classify(classification: Classification) -> Iterator[Part]:
+    """As the learner gave it, with any value that training never saw."""
+    columns = classification.tree.data.attributes
+    asked = sorted({node.split.attribute for node in classification.tests})[:PRINTED_ATTRIBUTES]
+    listed = range(len(columns)) if len(columns) <= PRINTED_ATTRIBUTES else asked
+    for start in range(0, len(listed), ATTRIBUTES_ACROSS):
+        some = listed[start : start + ATTRIBUTES_ACROSS]
+        cells = (classification.unseen.get(at) or cell(columns[at], float(classification.values[at])) for at in some)
+        yield Grid(tuple(columns[at].name for at in some), (Line(tuple(cells)),))
+
+
+def _table(data: Dataset) -> Iterator[Part]:
+    rows = range(len(data) if len(data) <= PRINTED_ROWS else LISTED_ROWS)
+    attributes = list(range(min(len(data.attributes), PRINTED_ATTRIBUTES)))
+    for start in attributes[::ATTRIBUTES_ACROSS]:
+        columns = attributes[start : start + ATTRIBUTES_ACROSS]
+        lines = (Line(row_cells(data, row, columns)) for row in rows)
+        yield Grid(row_header(data, columns), (*lines, *left_out(len(data) - len(rows))))
+    if len(attributes) < len(data.attributes):
+        yield Say(Message("export.first_attributes", count=len(attributes)), "note")
+
+
+def _settings(problem: Problem) -> Mapping[str, Inline]:
+    """Those that bear on this table."""
+    data, recipe = problem.growth.tree.data, problem.growth.tree.recipe
+    numeric = [column.is_numeric for column in data.attributes]
+    gaps = data.has_gaps or problem.classification is not None
+    bears = {"impurity": True, "choice": True, "categories": not all(numeric), "thresholds": any(numeric)}
+    names = [name for name, matters in (bears | {"missing": gaps}).items() if matters]
+    settings: dict[str, Inline] = {f"options.{name}": Message(f"options.{getattr(recipe, name)}") for name in names}
+    if recipe.max_depth is not None:
+        settings["options.depth"] = recipe.max_depth
+    for name in "min_node_rows", "min_branch_rows", "min_decrease", "significance":
+        if limit := getattr(recipe, name):
+            settings[f"options.{name}"] = given(limit)
+    for name in "pre_prune", "split_on_zero_gain":
+        if getattr(recipe, name):
+            settings[f"options.{name}"] = Message("export.yes")
+    settings["export.ties"] = Message("export.ties_picked" if recipe.picks else "export.ties_leftmost")
+    if problem.pruning:
+        pruner = problem.pruning.pruning.pruner
+        settings["export.pruning"] = Message(f"prune.{pruner.method.replace('-', '_')}")
+        if problem.pruning.in_rounds:
+            validated = Message("export.by_one_error" if pruner.one_standard_error else "export.by_cross_validation")
+            settings["options.alpha"] = validated if pruner.alpha is None else fine(pruner.alpha)
+    return settings
