@@ -12,6 +12,7 @@ from . import exports
 from .data.choices import Note
 from .data.prepare import encode_rows
 from .explain.judging import importance_grid
+from .homework import homework, homework_zip
 from .learn.tree import Tree
 from .messages import Refusal
 from .options import add_options, read_rows, study_of
@@ -68,6 +69,13 @@ def explain(study: Study, arguments: Namespace) -> str:
     return exports.solution(study, arguments.format)
 
 
+def worksheet(study: Study, arguments: Namespace) -> str | bytes:
+    seed = getattr(arguments, "seed", None)
+    if arguments.variants is None:
+        return homework(study, arguments.format, seed, arguments.answers)
+    return homework_zip(study, arguments.format, 1 if seed is None else seed, arguments.variants, arguments.answers)
+
+
 def classify(study: Study, arguments: Namespace) -> str:
     table = read_rows(arguments.new_rows, keep_blank_rows=True)
     rows = encode_rows(table, study.prepared)
@@ -103,6 +111,9 @@ def _parser() -> ArgumentParser:
 
     add(grow, "print or draw the tree", TREE_FORMATS)
     add(explain, "write the worked solution", get_args(exports.Form))
+    sheets = add(worksheet, "write the solution with blanks; --seed N draws a fresh table", get_args(exports.Paper))
+    sheets.add_argument("--answers", action="store_true", help="the answer key instead; in a zip, as well")
+    sheets.add_argument("--variants", type=int, metavar="N", help="a zip of N sheets, with seeds from --seed or 1 on")
     add(classify, "add predictions to new rows, as CSV").add_argument("new_rows", metavar="NEW_ROWS")
     return parser
 

@@ -1,41 +1,81 @@
 """What an instructor hands out: worked solutions, walkthroughs and worksheets."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 from .data.examples import examples
 from .explain.document import Document
+from .explain.excerpt import classification_excerpt, growth_excerpt, pruning_excerpt
 from .explain.problem import Problem
 from .explain.solution import worked_solution
+from .lesson import Lesson
+from .messages import Message
 from .render.html_document import html_document, html_fragment
+from .render.latex_document import latex_document
 from .render.markdown_document import markdown_document
 from .render.style import Style
+from .render.walkthrough import Chapter, walkthrough
 from .study import Study
 
-Form = Literal["md", "html"]
-RENDERERS: dict[str, Callable[[Document, Style], str]] = {"md": markdown_document, "html": html_document}
+Paper = Literal["md", "html", "tex"]
+Form = Literal[Paper, "walkthrough"]
+RENDERERS: dict[Paper, Callable[[Document, Style], str]] = {
+    "md": markdown_document,
+    "html": html_document,
+    "tex": latex_document,
+}
+WALKED_STEPS = 400
+WALKED_DECISIONS = 40
 
 
 def solution(study: Study, form: Form = "md") -> str:
-    """It covers pruning if the lesson has a pruner, and a classification if it has a row."""
-    return RENDERERS[form](worked_solution(problem_of(study)), study.lesson.style)
+    """On paper it covers pruning if the lesson has a pruner, and a classification if it has a row."""
+    if form == "walkthrough":
+        return _walkthrough(study)
+    return RENDERERS[form](solution_document(study), study.lesson.style)
 
 
 def solution_fragment(study: Study) -> str:
     """The HTML solution with its styles, to stand inside another page."""
-    return html_fragment(worked_solution(problem_of(study)), study.lesson.style)
+    return html_fragment(solution_document(study), study.lesson.style)
+
+
+def solution_document(study: Study) -> Document:
+    return worked_solution(problem_of(study))
 
 
 def problem_of(study: Study) -> Problem:
-    lesson, language = study.lesson, study.lesson.style.language
-    example = examples().get(lesson.example or "")
-    validates = lesson.recipe.pre_prune or lesson.pruner is not None
+    if study.lesson.use_pruned and not study.lesson.pruner:  # a row cannot go down a tree that the reader never saw
+        study = replace(study, lesson=replace(study.lesson, use_pruned=False))
+    lesson = study.lesson
     return Problem(
-        example.title[language] if example else lesson.table.name,
-        example.credit[language] if example else "",
+        title_of(lesson),
+        examples()[lesson.example].credit[lesson.style.language] if lesson.example else "",
         lesson.preset,
         study.growth,
-        study.prepared.validation if validates else None,
+        study.prepared.validation if validates(lesson) else None,
         study.pruning_steps if lesson.pruner else None,
         study.classification() if lesson.row is not None else None,
+        lesson.use_pruned,
     )
+
+
+def _walkthrough(study: Study) -> str:
+    lesson = study.lesson
+    chapters = (
+        Chapter("grow", growth_excerpt(study.growth, WALKED_STEPS), "steps"),
+        Chapter("prune", pruning_excerpt(study.pruning_steps, WALKED_DECISIONS), "pair"),
+        Chapter("classify", classification_excerpt(study.classification(), WALKED_DECISIONS), "tree"),
+    )
+    title = Message("export.walkthrough", name=title_of(lesson), algorithm=Message(f"options.{lesson.preset}"))
+    return walkthrough(title, chapters, lesson.style)
+
+
+def title_of(lesson: Lesson) -> str:
+    return examples()[lesson.example].title[lesson.style.language] if lesson.example else lesson.table.name
+
+
+def validates(lesson: Lesson) -> bool:
+    """Whether validation rows take part in what is handed out."""
+    return lesson.recipe.pre_prune or (lesson.pruner is not None and lesson.pruner.method == "reduced-error")

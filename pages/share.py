@@ -1,1 +1,15 @@
-"""share"""
+"""Share: handouts and worksheets, the offline walkthrough, lesson files and links."""
+
+import streamlit as st
+
+from pages.common.share_files import show_lesson_files, show_link, show_walkthrough
+from pages.common.share_paper import show_paper
+from pages.common.toolbar import show_toolbar
+
+show_toolbar()
+paper, preview, files = st.columns([26, 48, 26])
+with files:
+    show_lesson_files()  # first, so that a lesson can be opened whatever is wrong with the present one
+    show_link()
+    show_walkthrough()
+show_paper(paper, preview)

@@ -11,7 +11,7 @@ from .terms import Symbol
 TIPS_ACROSS = 9
 """So many nodes can be read side by side on a page."""
 
-BLANK = Message("export.blank")
+BLANK, LONG_BLANK = Message("export.blank"), Message("export.long_blank")
 
 
 @dataclass(frozen=True)

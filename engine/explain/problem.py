@@ -31,6 +31,7 @@ class Problem:
     validation: Dataset | None = None
     pruning: PruningSteps | None = None
     classification: Classification | None = None
+    classify_pruned: bool = False
 
 
 def givens(problem: Problem) -> Iterator[Part]:
@@ -48,8 +49,11 @@ def givens(problem: Problem) -> Iterator[Part]:
     yield Grid((Message("options.algorithm"), Message(f"options.{problem.preset}")), tuple(lines))
 
 
-def row_to_classify(classification: Classification) -> Iterator[Part]:
+def row_to_classify(classification: Classification, problem: Problem) -> Iterator[Part]:
     """As the learner gave it, with any value that training never saw."""
+    yield Heading(2, Message("export.classifying"))
+    if problem.pruning:
+        yield Say(Message("export.through_pruned" if problem.classify_pruned else "export.through_full"))
     columns = classification.tree.data.attributes
     asked = sorted({node.split.attribute for node in classification.tests})[:PRINTED_ATTRIBUTES]
     listed = range(len(columns)) if len(columns) <= PRINTED_ATTRIBUTES else asked

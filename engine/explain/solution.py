@@ -10,7 +10,7 @@ from ..learn.rows import Rows
 from ..learn.stopping import Stop
 from ..learn.tree import Node, Tree
 from ..messages import Message
-from .blocks import Block, Curve, Diagram, Grid, Inline, Link, Say, Slide
+from .blocks import Beside, Block, Curve, Diagram, Grid, Inline, Link, Say, Slide
 from .classification import Classification
 from .document import Document, Heading, Part
 from .excerpt import classification_excerpt, pruning_excerpt, top_levels
@@ -35,7 +35,7 @@ def worked_solution(problem: Problem, title: str = "export.solution") -> Documen
     if problem.pruning:
         parts += _pruning(problem.pruning)
     if problem.classification:
-        parts += _classification(problem.classification)
+        parts += _classification(problem.classification, problem)
     return Document(Message(title, name=problem.name), tuple(_said_once(parts)))
 
 
@@ -55,7 +55,7 @@ def _growth(growth: Growth) -> Iterator[Part]:
             yield _rows_here(node, growth.contest(node.index).rows)
         first, *later = growth.steps_of(node.index)
         blocks = _on_paper(growth[first])
-        # The counts of a leaf with one class, or none, are in its two sentences.
+        # A pure leaf's two sentences say all that its counts would.
         yield from (block for block in blocks if isinstance(block, Say) or node.stop != Stop.PURE)
         if len(later) > PRINTED_ATTRIBUTES + 1:
             yield Say(Message("export.best_attributes", count=PRINTED_ATTRIBUTES, whole=len(later) - 1), "note")
@@ -105,10 +105,9 @@ def _pruning(deck: PruningSteps) -> Iterator[Part]:
     yield from _drawn(deck.pruning.tree)
 
 
-def _classification(deck: Classification) -> Iterator[Part]:
+def _classification(deck: Classification, problem: Problem) -> Iterator[Part]:
     excerpt, told = classification_excerpt(deck, TESTS), list[Inline]()
-    yield Heading(2, Message("export.classifying"))
-    yield from row_to_classify(deck)
+    yield from row_to_classify(deck, problem)
     if excerpt.notice:
         yield Say(excerpt.notice)
     *tests, answer = map(deck.__getitem__, excerpt.steps)
@@ -126,18 +125,19 @@ def _classification(deck: Classification) -> Iterator[Part]:
     yield replace(diagram, shown=beside_path or diagram.shown, focus=None)
 
 
-def _on_paper(slide: Slide) -> list[Block]:
-    def wanted(block: Block) -> bool:
+def _on_paper(slide: Slide) -> Iterator[Block]:
+    for block in (*slide.blocks, *slide.aside):
         match block:
-            case Say(message=Link(action=action)):
-                return not action
-            case Curve():
-                return len(block.x) >= CURVE_FROM
-            case Grid(caption=None):
-                return block.header[0] != Message("rows.number")
-        return True
-
-    return list(filter(wanted, (*slide.blocks, *slide.aside)))
+            case Say(message=Link(action=action)) if action:
+                pass
+            case Curve() if len(block.x) < CURVE_FROM:
+                pass
+            case Grid(caption=None) if block.header[0] == Message("rows.number"):
+                pass
+            case Beside(blocks=(Grid() as rows, Grid() as cuts)) if any(line.mark == "gap" for line in rows.lines):
+                yield cuts  # a glimpse of many sorted rows proves nothing
+            case _:
+                yield block
 
 
 def _is_verdict(block: Block) -> bool:

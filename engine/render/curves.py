@@ -53,8 +53,7 @@ def curve_figure(curve: Curve, style: Style) -> dict[str, Any]:
 
 def curve_svg(curve: Curve, style: Style) -> str:
     write = PlotWriter(style)
-    x = _scaled(np.log(curve.x) if curve.log_x else np.array(curve.x), LEFT, WIDTH - MARGIN)
-    y = _scaled(np.array(curve.y), HEIGHT - BOTTOM - 6, MARGIN)
+    x, y = scaled_points(curve, (LEFT, WIDTH - MARGIN), (HEIGHT - BOTTOM - 6, MARGIN))
     floor = HEIGHT - BOTTOM
 
     def text(across: float, down: float, words: str, anchor: str = "middle") -> str:
@@ -73,6 +72,10 @@ def curve_svg(curve: Curve, style: Style) -> str:
         parts.append(f'<circle cx="{x[place]:.1f}" cy="{y[place]:.1f}" r="5" fill="{PALETTE[5]}"/>')
         parts.append(text(x[place], y[place] - 9, write.inline(words)))
     return f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" font-size="13" fill="currentColor" role="img">{"".join(parts)}</svg>'
+
+
+def scaled_points(curve: Curve, across: tuple[float, float], up: tuple[float, float]) -> tuple[list[float], ...]:
+    return _scaled(np.log(curve.x) if curve.log_x else np.array(curve.x), *across), _scaled(np.array(curve.y), *up)
 
 
 def _scaled(values: Floats, start: float, end: float) -> list[float]:

@@ -1,7 +1,7 @@
 """A document as one HTML file for printing, with no script."""
 
 from ..explain.blocks import Curve, Diagram, Link
-from ..explain.document import BLANK, Document, Heading, Part, Question, Room, panels
+from ..explain.document import BLANK, LONG_BLANK, Document, Heading, Part, Question, Room, panels
 from ..messages import Message
 from .curves import curve_svg
 from .frames import asset
@@ -10,6 +10,7 @@ from .style import Style
 from .writer import Writer
 
 LANGUAGE_TAGS = {"en": "en", "zh": "zh-CN"}
+BLANKS = {BLANK: '<span class="ct-blank"></span>', LONG_BLANK: '<span class="ct-blank ct-long"></span>'}
 
 
 def html_page(title: Message, style: Style, body: str) -> str:
@@ -44,7 +45,7 @@ class _DocumentWriter(HtmlWriter):
             case Heading():
                 return f"<h{part.level}>{self.inline(part.text)}</h{part.level}>"
             case Question():
-                blanks = f'= <span class="ct-blank ct-long"></span> = {self.message(BLANK)}'
+                blanks = f"= {BLANKS[LONG_BLANK]} = {BLANKS[BLANK]}"
                 return f'<div class="ct-question"><span>{self.inline(part.symbol)}</span> {blanks}</div>'
             case Room():
                 return f'<div class="ct-room" style="--lines:{part.lines}"></div>'
@@ -55,7 +56,7 @@ class _DocumentWriter(HtmlWriter):
         return self.block(part)
 
     def message(self, message: Message) -> str:
-        return '<span class="ct-blank"></span>' if message == BLANK else super().message(message)
+        return BLANKS.get(message) or super().message(message)
 
     def link(self, link: Link) -> str:
         return Writer.link(self, link)

@@ -6,7 +6,7 @@ from itertools import groupby
 from unicodedata import combining, east_asian_width
 
 from ..explain.blocks import Beside, Curve, Diagram, Equation, Grid, Inline, Line, Say
-from ..explain.document import BLANK, Document, Heading, Part, Question, Room
+from ..explain.document import BLANK, LONG_BLANK, Document, Heading, Part, Question, Room
 from ..explain.names import condition
 from ..explain.terms import Symbol, Term
 from ..messages import Message
@@ -43,7 +43,7 @@ class _DocumentWriter(MarkdownWriter):
     def inline(self, item: Inline) -> str:
         if isinstance(item, Symbol | Term | Equation):
             return self.users_text(self.plain.inline(item))
-        return self.plain.inline(item) if item == BLANK else super().inline(item)
+        return self.plain.inline(item) if item in (BLANK, LONG_BLANK) else super().inline(item)
 
     def parts(self, parts: Iterable[Part]) -> Iterator[str]:
         for are_formulas, run in groupby(parts, lambda part: isinstance(part, Equation | Question)):
@@ -74,8 +74,7 @@ class _DocumentWriter(MarkdownWriter):
     def formula_lines(self, part: Part) -> Iterator[str]:
         """A long one breaks before a sign."""
         assert isinstance(part, Equation | Question)
-        asked = isinstance(part, Question)
-        text = self.plain("export.question", symbol=part.symbol) if asked else self.plain.inline(part)  # type: ignore[arg-type]
+        text = self.plain.inline(Message("export.question", symbol=part.symbol) if isinstance(part, Question) else part)
         line, *pieces = re.split(r"(?= [=≈+−] )", _one_line(text))
         indent = " " * min(_width(line), 24)
         for piece in pieces:
