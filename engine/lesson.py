@@ -9,7 +9,7 @@ from .data.choices import Choices
 from .data.examples import examples
 from .data.table import Table
 from .learn.prune import Pruner
-from .learn.recipe import PRESETS, Preset, Recipe
+from .learn.recipe import PRESETS, Pick, Preset, Recipe
 from .render.style import Style
 
 
@@ -28,6 +28,8 @@ class Settings:
     """The row to classify, by column; an empty value is unknown."""
     use_pruned: bool = False
     """Whether Tree and Classify show the pruned tree."""
+    moves: tuple[Pick | None, ...] = ()
+    """The tree being built by hand (see `explain/by_hand.py`), whether or not it has become the recipe."""
     page: str = "grow"
     steps: dict[str, int] = field(default_factory=dict)
     """Where each page's board stands."""
@@ -74,6 +76,8 @@ class Lesson(Settings):
             implied["example"] = None
         if changed & {"row", "use_pruned"}:
             implied["steps"] = {page: step for page, step in self.steps.items() if page not in ("tree", "classify")}
+        if "table" in changed:
+            implied["moves"] = ()
         if "pruner" in changed:
             implied["steps"] = self.steps | {"prune": 0}
         if changed & {"table", "validation", "choices", "recipe"}:

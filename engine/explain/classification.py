@@ -185,7 +185,7 @@ class Classification:
         done = {node.index for node in self.tests[:tests_done]}
         path = [node for node in shown if node in self.weights and (not node or self.tree.parent[node] in done)]
         faint = [node for node in shown if node not in path]
-        weights = {node: self.weights[node] for node in path if node} if len(self.leaves) > 1 else {}
+        weights = {node: self.weights[node] for node in path if self.weights[node] < 1}
         return Diagram(
             self.tree, shown, opened[0] if len(self.leaves) == 1 else focus, {"path": path, "faint": faint}, weights
         )

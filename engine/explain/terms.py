@@ -41,7 +41,7 @@ OPERATIONS: dict[str, Callable[..., float]] = {
     "negative": operator.neg,
     "log2": lambda share: math.log2(share) if share > 0 else 0.0,
     "sqrt": lambda number: math.sqrt(max(number, 0)),
-    "max": max,
+    "max": lambda *numbers: max(numbers),
 }
 
 

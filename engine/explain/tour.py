@@ -45,9 +45,9 @@ class Tour:
         if node.is_leaf:
             return leaf_blocks(contest, attributes, growth.n_validation)
         return [
+            Say(verdict(contest), "verdict"),
             node_impurity(node),
             *arithmetic(working_of(contest, node.split.attribute)),
             ranking_grid(contest, dict.fromkeys(attributes)),
-            Say(verdict(contest), "verdict"),
             Say(Link(Message("tree.open_in_grow"), action=("grow", node.index))),
         ]

@@ -19,11 +19,11 @@ from .writer import Writer
 FONT = "Noto Sans CJK SC"
 Attributes = dict[str, str]
 DEFAULTS: dict[str, Attributes] = {
-    "graph_attr": {"nodesep": "0.16", "ranksep": "0.16", "pad": "0.12", "ordering": "out"},
-    "node_attr": {"shape": "box", "style": "rounded,filled", "fontname": FONT, "margin": "0.1,0.04", "height": "0.3"},
+    "graph_attr": {"nodesep": "0.11", "ranksep": "0.16", "pad": "0.12", "ordering": "out"},
+    "node_attr": {"shape": "box", "style": "rounded,filled", "fontname": FONT, "margin": "0.08,0.04", "height": "0.3"},
     "edge_attr": {"fontname": FONT, "fontsize": "16", "color": "#667085", "arrowsize": "0.6"},
 }
-BAR_WIDTH = 64
+BAR_WIDTH = 44
 LINE_LENGTH = 28
 NAMED_CLASSES = 3
 INK, FAINT = "#1D2433", "#A6ADBB"

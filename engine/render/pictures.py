@@ -40,14 +40,14 @@ def picture(diagram: Diagram, style: Style, form: Format, marked: bool = True) -
         graph = _pygraphviz().AGraph(name="tree", directed=True)
         for name, defaults in DEFAULTS.items():
             getattr(graph, name).update(defaults)
-        graph.graph_attr.update(sizing, splines="line")
+        graph.graph_attr.update(sizing, splines="line", ranksep="0.16" if len(diagram.shown) <= 24 else "0.3")
         for node in drawn_nodes(diagram, style, marked):
             graph.add_node(node.name, **node.look)
             if node.parent:
                 # Graphviz sets a label beside its edge, where the next edge crosses it. A bare node stands on the edge.
                 sign, own = f"to_{node.name}", {"id": node.edge["id"]}
                 graph.add_node(sign, **node.edge, shape="plain", style="solid", fontsize="16")
-                graph.add_edge(node.parent, sign, **own, arrowhead="none", headport="n")
+                graph.add_edge(node.parent, sign, **own, arrowhead="none", tailport="s", headport="n")
                 graph.add_edge(sign, node.name, **own, weight="20")
         drawn: bytes = graph.draw(format=form, prog="dot", args="")
         graph.close()

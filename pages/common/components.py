@@ -26,6 +26,9 @@ def mount(name: str, **how: Any) -> Any:
 def _registered(name: str, _runtime: int) -> Any:
     if name != "library":
         return st.components.v2.component(f"chalktree_{name}", js=WHEN_LOADED % name, isolate_styles=False)
-    script, styles = ((HERE / file).read_text(encoding="utf-8") for file in ("host.js", "page.css"))
+    script, styles = (
+        "".join((HERE / file).read_text(encoding="utf-8") for file in files)
+        for files in (("study.js", "host.js"), ("page.css", "study.css"))
+    )
     js, css = board_script() + script, board_styles() + styles
     return st.components.v2.component("chalktree_library", js=js, css=css, isolate_styles=False)

@@ -73,6 +73,8 @@ function newBoard(root) {
 }
 
 window.chalktree = {
+  ...studyParts,
+
   board(component) {
     const root = child(component);
     const board = (root.board ??= newBoard(root));

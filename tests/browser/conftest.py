@@ -96,6 +96,11 @@ class Learner:
         self.page.get_by_role("button", **options).or_(self.page.get_by_role("radio", **options)).first.click()
         return self.settle()
 
+    def upload(self, path):
+        self.page.locator("input[type=file]").first.set_input_files(path)
+        self.page.wait_for_timeout(500)
+        return self.settle()
+
     def at_step(self, number):
         """Wait for the board to show a step, counted from 1."""
         expect(self.page.locator(".ct-board")).to_have_attribute("data-step", str(number - 1))

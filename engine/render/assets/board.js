@@ -96,6 +96,7 @@ class Board {
     }
     this.aside = frame.aside.includes("ct-curve") ? null : frame.aside;
     this.root.classList.toggle("ct-no-aside", !frame.aside);
+    this.root.classList.toggle("ct-tall-aside", frame.aside.split("<tr").length > 9 || (!relabel && this.root.matches(".ct-tall-aside")));
     this.part(`nav [data-step="${this.step}"]`)?.setAttribute("aria-current", "step");
     for (const equation of this.root.querySelectorAll(".ct-equation")) equation.title = this.words.copy;
     this.held = this.holding ? [...this.root.querySelectorAll(".ct-body :is(.ct-result, .ct-verdict)")] : [];

@@ -1,6 +1,7 @@
 // One Graphviz tree that zooms, pans and follows the current node. Steps only toggle classes, so nothing jumps.
 
-const SMALLEST_READABLE = 0.72;
+const SMALLEST_READABLE = 0.68;
+const CLOSE_UP = 0.86;
 const LARGEST_FIT = 1.35;
 const MARKS = ["hidden", "pending", "faint", "cut", "path"];
 
@@ -30,7 +31,7 @@ class TreeView {
 
   show(view, scene) {
     this.scene = scene;
-    this.focus = view.focus;
+    this.focus = view.focus ?? view.marks.path?.at(-1);
     const fresh = this.key !== view.scene;
     if (fresh) this.load(view.scene, scene.svg);
     const marked = MARKS.map((mark) => [mark, new Set(view.marks[mark])]);
@@ -40,7 +41,7 @@ class TreeView {
       part.classList.toggle("focus", node === view.focus);
     }
     for (const badge of this.svg.querySelectorAll(".weight")) badge.remove();
-    for (const [node, weight] of Object.entries(view.weights)) this.write(node, "weight", weight, -5, "end");
+    for (const [node, weight] of Object.entries(view.weights)) this.write(node, "weight", weight, (box) => box.height + 18);
     this.element.querySelector("figcaption").innerHTML = view.caption;
     if (fresh) this.fit();
     else this.follow();
@@ -51,7 +52,7 @@ class TreeView {
     this.canvas.innerHTML = svg;
     this.svg = this.canvas.firstChild;
     const { width, height } = this.svg.viewBox.baseVal;
-    this.size = { width, height };
+    this.size = { width, height: height + 14 }; // room for a weight below a leaf
     this.origin = this.svg.firstElementChild.transform.baseVal.consolidate()?.matrix ?? { e: 0, f: 0 };
     for (const name of ["width", "height"]) this.svg.setAttribute(name, "100%");
     this.parts = [...this.svg.querySelectorAll("[data-node]")];
@@ -62,17 +63,15 @@ class TreeView {
       for (const text of part.querySelectorAll("text")) {
         text.classList.toggle("verdict", Number(text.getAttribute("font-size")) !== 13);
       }
-      this.write(node, "question", "?", 21, "middle");
+      this.write(node, "question", "?", () => 22);
     }
   }
 
-  write(node, kind, words, down, anchor) {
+  write(node, kind, words, down) {
     const { part, box } = this.nodes.get(String(node));
     const text = document.createElementNS(this.svg.namespaceURI, "text");
-    const x = box.x + (anchor === "middle" ? box.width / 2 : box.width);
-    for (const pair of Object.entries({ class: kind, x, y: box.y + down, "text-anchor": anchor })) {
-      text.setAttribute(...pair);
-    }
+    const place = { x: box.x + box.width / 2, y: box.y + down(box), "text-anchor": "middle" };
+    for (const pair of Object.entries({ class: kind, ...place })) text.setAttribute(...pair);
     text.textContent = words;
     part.append(text);
   }
@@ -82,10 +81,10 @@ class TreeView {
     if (!this.svg || !this.width || !this.height) return;
     const largeType = parseFloat(getComputedStyle(this.element).fontSize) / 19;
     const fitting = Math.min(this.width / this.size.width, this.height / this.size.height, LARGEST_FIT * largeType);
-    const readable = whole || fitting >= SMALLEST_READABLE * largeType * 0.85;
-    this.scale = readable ? fitting : SMALLEST_READABLE * largeType * 1.1;
+    const readable = whole || fitting >= SMALLEST_READABLE * largeType;
+    this.scale = readable ? fitting : CLOSE_UP * largeType;
     this.x = (this.size.width - this.width / this.scale) / 2;
-    this.y = Math.min((this.size.height - this.height / this.scale) / 2, 0);
+    this.y = 0;
     if (readable) this.place();
     else this.follow(true);
   }
@@ -99,7 +98,7 @@ class TreeView {
     const below = Math.min(y + box.height + 110, this.size.height) - 1;
     if (always || x < this.x || x + box.width > this.x + width || y < this.y || below > this.y + height) {
       this.x = clamp(x + box.width / 2 - width / 2, width, this.size.width);
-      this.y = clamp(y + box.height - height / 2, height, this.size.height);
+      this.y = Math.max(clamp(y + box.height - height / 2, height, this.size.height), 0);
     }
     this.place();
   }

@@ -1,0 +1,72 @@
+"""Every page runs with every example, in turn under each preset and language."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from app import SECTIONS
+from engine.data.examples import examples
+from engine.data.read import read_table
+from engine.learn.recipe import PRESETS
+from engine.lesson import Lesson
+from engine.render.style import Style
+from pages.common.store import Workspace
+
+PAGES = [page for pages in SECTIONS.values() for page in pages]
+VIEWS = "text", "rules", "classes", "dictionary", "importance", "regions", "scores"
+AWKWARD = {
+    "one row": "a,y\nu,p\n",
+    "one class": "a,b,y\nu,1,p\nv,2,p\nu,3,p\n",
+    "an empty column": "a,b,y\nu,,p\nv,,q\nu,,p\nv,,q\n",
+    "extremes": "a,b,y\n1e-9,1e300,p\n2e-9,-1e300,q\n3e-9,inf,p\n4e-9,0,q\n",
+    "equal targets": "x,y\n" + "".join(f"{row % 7},{1.5 + (row == 3)}\n" for row in range(30)),
+    "markup": (Path(__file__).parents[1] / "inputs" / "hostile-labels.csv").read_text("utf-8"),
+}
+
+
+def run(lesson, page, **session):
+    app = AppTest.from_string("from app import main\nmain()", default_timeout=120)
+    for name, value in {"workspace": Workspace(lesson), "destination": page, **session}.items():
+        app.session_state[name] = value
+    app.run()
+    assert [(page, error.value, error.stack_trace[-3:]) for error in app.exception] == []
+    assert app.session_state.workspace.lesson.page == (page if page != "share" else lesson.page)
+    return app
+
+
+def visit_all(lesson):
+    for page in PAGES:
+        run(lesson, page)
+    for view in VIEWS:
+        run(replace(lesson, use_pruned=view in VIEWS[::2]), "tree", **{"view-tree": view})
+    run(lesson, "classify", **{"view-classify": "many_rows"})
+
+
+@pytest.mark.parametrize("turn, name", list(enumerate(examples())))
+def test_examples(turn, name):
+    lesson = replace(Lesson.of_example(name), style=Style(("en", "zh")[turn % 2]))
+    visit_all(lesson)
+    preset = list(PRESETS)[turn % len(PRESETS)]
+    visit_all(lesson.with_preset("rpart" if name.startswith("lihang") else preset))
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.parametrize("preset", ["c45", "cart"])
+def test_awkward_tables(name, preset):
+    visit_all(Lesson(table=read_table(AWKWARD[name], name)).with_preset(preset))
+
+
+def test_pruning_without_validation_rows_offers_them():
+    app = run(Lesson.of_example("iris"), "prune")
+    app.selectbox(key="method-en").select("reduced-error").run()
+    assert "needs validation rows" in app.warning[0].value
+    next(button for button in app.button if "Hold out 25" in button.label).click().run()
+    assert not app.warning and app.session_state.workspace.lesson.choices.validation_share == 0.25
+
+
+def test_pruning_offers_to_lift_a_depth_limit():
+    app = run(Lesson.of_example("titanic"), "prune")
+    next(button for button in app.button if "Lift" in button.label).click().run()
+    assert app.session_state.workspace.lesson.recipe.max_depth is None

@@ -1,0 +1,30 @@
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from engine.render import numbers
+
+
+@pytest.mark.parametrize(
+    "value, text",
+    [(0.3125, "0.313"), (1.0, "1.000"), (0.0, "0"), (0.0004, "0.0004"), (2.5e-18, "2.5e-18"), (1e300, "1e+300")],
+)
+def test_results_round_half_up_and_never_vanish(value, text):
+    assert numbers.fixed(value, 3) == text
+
+
+def test_rivals_get_the_digits_that_tell_them_apart():
+    assert (numbers.apart(0.15181, 0.15184, 3), numbers.apart(0.15181, 0.15181, 3)) == ("0.15181", "0.152")
+
+
+def test_short_thresholds_are_exact():
+    assert numbers.threshold(0.3815, 0.36, 0.403) == "0.3815"
+    assert numbers.threshold(2.449999988079071, 1.9, 3.0) == "2.45"
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.floats(-1e300, 1e300), st.floats(-1e300, 1e300))
+def test_a_printed_threshold_separates_its_neighbours(below, above):
+    middle = below / 2 + above / 2
+    assume(below < middle < above)
+    assert below < float(numbers.threshold(middle, below, above)) < above

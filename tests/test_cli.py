@@ -1,0 +1,110 @@
+import ast
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+from engine.cli import main
+
+INPUTS = Path(__file__).parent / "inputs"
+
+
+@pytest.fixture
+def run(capsysbinary, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, status=0, **files):
+        for name, text in files.items():
+            Path(f"{name}.csv").write_text(text, encoding="utf-8")
+        try:
+            code = main(list(map(str, arguments)))
+        except SystemExit as exit:
+            code = exit.code
+        out, err = capsysbinary.readouterr()
+        assert code == status, err
+        return out.decode(errors="replace"), err.decode()
+
+    return call
+
+
+def test_the_tree_of_figure_8_2(run):
+    assert run("grow", "buys_computer")[0].splitlines() == [
+        "age = youth",
+        "|   student = no: no (3 rows)",
+        "|   student = yes: yes (2 rows)",
+        "age = middle_aged: yes (4 rows)",
+        "age = senior",
+        "|   credit_rating = fair: yes (3 rows)",
+        "|   credit_rating = excellent: no (2 rows)",
+    ]
+
+
+def test_other_readings(run):
+    assert ast.literal_eval(run("grow", "loan", "--format", "dict")[0]) == {
+        "有自己的房子": {"否": {"有工作": {"否": "否", "是": "是"}}, "是": "是"}
+    }
+    twice = "x,y\n1,p\n2,p\n3,q\n4,q\n5,p\n6,p\n"
+    assert "IF 2.5 < x ≤ 4.5 THEN y = q (2 rows)" in run("grow", "t.csv", "--format", "rules", t=twice)[0]
+    assert "(x ≤ 2.5)\n  OR (x > 4.5)" in run("grow", "t.csv", "--format", "classes")[0]
+    assert run("grow", "t.csv", "--format", "importance")[0] == "x\t100.0%\n"
+    assert "如果" in run("grow", "t.csv", "--format", "rules", "--lang", "zh")[0]
+
+
+@pytest.mark.parametrize("form, start", [("dot", b"digraph"), ("svg", b"<?xml"), ("png", b"\x89PNG"), ("pdf", b"%PDF")])
+def test_pictures(run, form, start):
+    run("grow", "watermelon_2_0", "--format", form, "-o", "tree")
+    assert Path("tree").read_bytes().startswith(start)
+
+
+def test_json_and_the_default_preset_for_a_number(run):
+    found = json.loads(run("grow", "t.csv", "--format", "json", "--max-depth", "1", t="x,y\n1,0.25\n2,0.75\n4,2.25\n")[0])
+    assert (found["task"], found["classes"], found["tree"]["threshold"]) == ("regression", None, 3)
+    assert [child["mean"] for child in found["tree"]["children"]] == [0.5, 2.25]
+
+
+def test_a_tree_deeper_than_the_stack_prints(run):
+    rows = "x,y\n" + "".join(f"{number}.5,{'pq'[number % 2]}\n" for number in range(1100))
+    for form in "json", "dict", "text":
+        assert run("grow", "t.csv", "--preset", "cart", "--format", form, t=rows)[0].count("x") >= 1099
+
+
+def test_classify_matches_columns_by_name_and_keeps_them(run):
+    out, _ = run("classify", "signups", "new.csv", new="faq,prediction,pages,referrer,location\nyes,=1+1,,google,?\n")
+    (row,) = csv.DictReader(io.StringIO(out))
+    assert (row["prediction"], row["prediction (given)"]) == ("Premium", "=1+1")
+    assert (float(row["p(Premium)"]), float(row["p(Basic)"])) == approx((0.6, 0.4))
+
+
+def test_ties_and_pruning(run):
+    assert run("grow", "watermelon_2_0_split", "--tie", "色泽")[0].startswith("色泽")
+    assert len(run("grow", "watermelon_2_0_split", "--prune", "pre-pruning")[0].splitlines()) == 3
+    assert run("grow", "c45_pruning_subtree", "--prune", "pessimistic")[0] == "democrat (16 rows, 1 wrong)\n"
+
+
+def test_notes_go_to_standard_error(run):
+    out, err = run("grow", INPUTS / "outing-numbered.csv")
+    assert out == run("grow", INPUTS / "outing.csv")[0] and "编号" in err
+
+
+@pytest.mark.parametrize(
+    "arguments, cause",
+    [
+        ("grow nothing", "neither a file nor a built-in example"),
+        ("grow .", "Cannot read"),
+        ("grow golf --target wind", "wind"),
+        ("grow golf --max-depth -1", "max-depth"),
+        ("grow golf --prune reduced-error", "needs validation rows"),
+        ("grow golf --alpha 0.1", "--prune cost-complexity"),
+        ("grow golf --prune pessimistic --confidence 2", "confidence factor"),
+        ("grow golf --prune cost-complexity --alpha nan", "alpha"),
+        ("grow lihang_regression --preset id3", "is a number"),
+        ("grow golf -o no/such/folder", "Cannot write"),
+        ("classify golf nothing.csv", "Cannot read nothing.csv"),
+    ],
+)
+def test_a_refusal_is_one_line(run, arguments, cause):
+    out, err = run(*arguments.split(), status=2)
+    assert out == "" and cause in err and len(err.splitlines()) == 1
