@@ -1,0 +1,183 @@
+"""The Data page without a browser: edits, roles, bins, held-out rows, and files that need a further answer."""
+
+import io
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+from streamlit.testing.v1 import AppTest
+
+from engine.data.read import read_table
+from engine.lesson import Lesson
+from engine.messages import Refusal
+from engine.render.spreadsheet import workbook
+from engine.saving import save_lesson
+from pages.common import data_edits
+from pages.common.data_bins import read_edges
+
+PAGE = Path(__file__).parents[2] / "pages" / "data.py"
+NUMBERS = ("x,y\n" + "".join(f"{10 * x},{'pq'[x > 12]}\n" for x in range(1, 17))).encode()
+
+
+class Page:
+    def __init__(self):
+        self.app, self.tab = AppTest.from_file(str(PAGE), default_timeout=60), "Rows"
+        self.run()
+
+    def run(self, tab=None):
+        self.app.session_state["data-tab"] = self.tab = tab or self.tab
+        self.app.run()
+        assert not self.app.exception
+
+    def upload(self, name, content, box=0):
+        self.app.file_uploader[box].upload(name, content, "text/csv")
+        self.run()
+
+    def set(self, key, value):
+        self.app.get_by_key(f"{key}-en").set_value(value)
+        self.run()
+
+    def button(self, label):
+        return next(button for button in self.app.button if button.label == label)
+
+    def press(self, label):
+        self.button(label).click()
+        self.run()
+
+    def shown(self, key):
+        return next(each.proto.json for each in self.app.get("bidi_component") if each.proto.id.endswith(key))
+
+    @property
+    def lesson(self):
+        return self.app.session_state["workspace"].lesson
+
+
+@pytest.fixture
+def page():
+    return Page()
+
+
+def cells(table):
+    return table.cells.to_numpy().tolist()
+
+
+def test_edits_make_a_new_table_and_leave_the_old_one():
+    table = read_table("a,y\nu,p\nv,q\n", "t", header=True)
+    edited = data_edits.with_cells(data_edits.with_blank_row(table), {(0, "a"): "", (2, "a"): " e\u0301 "})
+    assert cells(data_edits.without_row(edited, 1)) == [["", "p"], ["é", ""]]
+    assert cells(data_edits.with_cells(table, {(0, "a"): "w"})) == [["w", "p"], ["v", "q"]]
+    assert cells(table) == [["u", "p"], ["v", "q"]]
+    assert data_edits.with_cells(table, {(0, "a"): "u"}) is table
+    with pytest.raises(Refusal, match="last_row"):
+        data_edits.without_row(data_edits.without_row(table, 0), 0)
+
+
+def test_a_row_mistaken_for_names_comes_back_as_written_with_its_copies():
+    table = read_table("no,no,,yes\nno,no,,yes\nhot,dry,1,no\n", "t", header=True)
+    plain = data_edits.without_header(table)
+    assert cells(plain) == [["no", "no", "", "yes"], ["no", "no", "", "yes"], ["hot", "dry", "1", "no"]]
+    assert not data_edits.has_header(plain)
+    assert data_edits.with_header(plain).names == ("no", "no (2)", "column 3", "yes")
+
+
+def test_a_download_reads_back_letter_for_letter():
+    rows = [["1.5", "=1+1"], ["007", "色泽"], ["1.50", "1"], ["12345678901234567", "TRUE"], ["?", "@x"], ["inf", "-2"]]
+    table = read_table("x,y\n" + "\n".join(map(",".join, rows)), "t", header=True)
+    frame = data_edits.for_spreadsheet(table, {"x"})
+    assert frame["x"][0] == 1.5
+    assert cells(read_table(workbook(frame), "t", header=True)) == rows
+
+
+def test_edges_are_read_as_people_type_them():
+    assert read_edges("６０，18、 40.5;18") == (18, 40.5, 60)
+    with pytest.raises(Refusal, match="bad_edges"):
+        read_edges("18 to 40")
+
+
+def test_a_table_with_an_unusable_target_waits_for_another(page):
+    page.upload("people.csv", ("a,b,who\n" + "".join(f"{n % 2},x{n % 3},p{n}\n" for n in range(150))).encode())
+    assert page.lesson.example == "buys_computer"
+    assert "150 different values" in page.app.warning[0].value
+    page.set("other-target", "b")
+    assert (len(page.lesson.table), page.lesson.choices.target) == (150, "b")
+    assert not page.app.warning
+
+
+def test_a_workbook_is_held_only_while_another_sheet_may_be_wanted(page):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        for name in "first", "second":
+            sheet = book.add_worksheet(name)
+            for place, row in enumerate([(name, "y"), "up", "up", "vq", "vq"]):
+                sheet.write_row(place, 0, row)
+    page.upload("book.xlsx", content.getvalue())
+    assert page.lesson.table.names == ("first", "y")
+    page.set("sheet-table", "second")
+    assert page.lesson.table.names == ("second", "y")
+    page.upload("numbers.csv", NUMBERS)
+    assert page.app.session_state["workbooks"] == {}
+
+
+def test_a_saved_lesson_opens_with_its_settings(page):
+    page.upload("lesson.json", save_lesson(Lesson.of_example("golf").revised(steps={"grow": 3})))
+    assert (page.lesson.example, page.lesson.steps) == ("golf", {"grow": 3})
+
+
+def test_an_example_is_locked_until_the_learner_gives_up_their_own_table(page):
+    page.upload("numbers.csv", NUMBERS)
+    page.upload("lesson.json", save_lesson(Lesson.of_example("golf")))
+    assert page.button("Add a row").disabled
+    page.press("Allow changes")
+    assert page.app.session_state["workspace"].own.table.name == "numbers.csv"
+    page.press("Add a row")
+    assert (page.lesson.example, len(page.lesson.table)) == (None, 15)
+    page.press("Undo")
+    assert len(page.lesson.table) == 14
+
+
+def test_an_edit_does_not_turn_row_labels_into_an_attribute(page):
+    page.upload("days.csv", ("day,a,y\n" + "".join(f"D{n},{'uv'[n % 2]},{'pq'[n % 2]}\n" for n in range(8))).encode())
+    page.press("Add a row")
+    assert page.lesson.choices.attributes == ("a",)
+
+
+def test_roles_and_the_header_can_be_changed(page):
+    page.upload("numbers.csv", NUMBERS)
+    page.set("header", False)
+    assert cells(page.lesson.table)[0] == ["x", "y"]
+    page.set("header", True)
+    page.run("Columns")
+    page.set("role-0", "ignored")
+    assert page.app.session_state["refusal"].key == "data.no_attributes"
+    page.set("role-0", "target")
+    assert (page.lesson.choices.target, page.lesson.preset) == ("x", "cart")
+
+
+def test_given_edges_decide_the_gain(page):
+    page.upload("numbers.csv", NUMBERS)
+    page.run("Bins")
+    page.set("bin-method", "edges")
+    page.set("edges", "80")
+    # 12 p and 4 q, cut into 8 p and 4 p with 4 q: 0.811 − 0.5.
+    assert "0.311" in page.shown("root-ranking")
+
+
+def test_a_quarter_is_held_out_and_a_second_file_takes_its_place(page):
+    page.upload("numbers.csv", NUMBERS)
+    page.run("Test and validation")
+    page.set("hold-test", True)
+    assert "Test rows</td><td>4</td><td>3</td><td>1</td>" in page.shown("parts")
+    page.upload("more.csv", b"y,x\nq,150\np,20\n", box=1)
+    assert "Training rows</td><td>16</td>" in page.shown("parts")
+    assert "Test rows</td><td>2</td>" in page.shown("parts")
+    page.press("Remove")
+    assert page.lesson.test is None
+
+
+def test_a_wide_table_gets_a_bounded_number_of_widgets(page):
+    rows = [[f"c{place}" for place in range(300)], *([letter] * 300 for letter in "uvuv")]
+    page.upload("wide.csv", "\n".join(map(",".join, rows)).encode())
+    assert page.app.dataframe[0].value.shape[1] < 40
+    page.run("Columns")
+    assert len(page.lesson.table.names) == 300
+    assert len(page.app.get("button_group")) < 20
