@@ -1,1 +1,90 @@
-"""compare"""
+"""Compare: several algorithms on the same table, and the first node where they part."""
+
+from dataclasses import replace
+from functools import partial
+from typing import get_args
+
+import streamlit as st
+
+from engine.explain.blocks import Diagram, Say
+from engine.explain.comparison import Entry, enter, standings_grid
+from engine.explain.disagreement import Disagreement, disagreements, side_blocks
+from engine.explain.folding import visible
+from engine.learn.recipe import PRESETS, Preset
+from engine.messages import Message, Refusal
+from pages.common import state, toolbar
+from pages.common.state import say
+from pages.common.study_widgets import show_address, show_trees
+from pages.common.widgets import named, remembered, show_blocks
+
+ACROSS = 3
+
+
+def choose_presets() -> list[Preset]:
+    numbers = state.study().prepared.train.is_regression
+    options = [preset for preset in get_args(Preset) if preset in toolbar.FOR_NUMBERS or not numbers]
+    pills = partial(st.pills, options=options, selection_mode="multi", wrap=True, label_visibility="collapsed")
+    key, names = f"compare-presets-{numbers}", named("options", say)
+    chosen = remembered(pills, say("compare.algorithms"), key, None, options[:ACROSS], format_func=names)
+    return [preset for preset in options if preset in chosen]
+
+
+def entries_of(presets: list[Preset], prune: bool) -> dict[Message, Entry]:
+    """Each algorithm with its own settings, but for the lesson's depth limit. One that refuses the table says why."""
+    study, entries = state.study(), {}
+    seed, tested = study.lesson.choices.seed, study.prepared.test is not None
+    for preset in presets:
+        name = Message(f"options.{preset}")
+        recipe = replace(PRESETS[preset], max_depth=study.lesson.with_preset(preset).recipe.max_depth)
+        try:
+            tree, prunes = study.grown(recipe), prune and recipe.pruning is not None
+            entries[name] = study.remember(
+                ("compare", study.prepared, recipe, prunes),
+                lambda progress: enter(tree, prunes, tested, seed, progress),  # noqa: B023 (called at once)
+            )
+        except Refusal as refusal:
+            st.warning(say("compare.refused", name=name, why=refusal.message))
+    return entries
+
+
+def diagram(name: Message, entry: Entry, found: list[Disagreement]) -> Diagram:
+    nodes = [side.node.index for each in found[:1] for side in each.sides if side.name == name]
+    return Diagram(entry.tree, visible(entry.tree, nodes), next(iter(nodes), None), caption=name)
+
+
+def show_rankings(disagreement: Disagreement, number: int) -> None:
+    for place, side in enumerate(disagreement.sides):
+        if not place % ACROSS:
+            columns = st.columns(ACROSS, gap="medium")
+        with columns[place % ACROSS]:
+            show_blocks(side_blocks(side), f"compare-side-{number}-{place}")
+
+
+def show_comparison(entries: dict[Message, Entry]) -> None:
+    study, trees = state.study(), {name: entry.tree for name, entry in entries.items()}
+    found, alike = study.remember(("disagree", *trees.items()), lambda _: disagreements(trees))
+    show_trees([diagram(name, entry, found) for name, entry in entries.items()], "compare-trees", 300)
+    with st.container(key="desk"):
+        scores, reasons = st.columns([1, 2] if len(entries) <= ACROSS else [1, 1], gap="medium")
+        with scores:
+            show_blocks([standings_grid(entries, study.prepared.validation, study.prepared.test)], "compare-scores")
+        with reasons:
+            first = [Say(found[0].headline()), *found[0].reasons()] if found else []
+            show_blocks([*first, *(Say(Message("compare.alike", names=names)) for names in alike)], "compare-reasons")
+        for number, disagreement in enumerate(found):
+            if number:
+                st.divider()
+                show_blocks([Say(disagreement.headline()), *disagreement.reasons()], f"compare-reasons-{number}")
+            show_rankings(disagreement, number)
+
+
+with toolbar.row():
+    toolbar.table_picker()
+    presets = choose_presets()
+    toolbar.depth_picker()
+    prune = remembered(st.toggle, say("compare.prune"), "compare-prune", None, False, help=say("compare.prune_help"))
+if len(presets) < 2:
+    st.info(say("compare.choose_two"))
+if entries := entries_of(presets, prune):
+    show_comparison(entries)
+show_address()

@@ -1,1 +1,101 @@
-"""concepts"""
+"""Concepts: four short lessons, of which only the open one is worked out."""
+
+from typing import Any
+
+import streamlit as st
+
+from engine.explain.blocks import Say
+from engine.explain.concepts import Overfitting, Rivals, impurity_blocks
+from engine.explain.instability import Vote, vote_blocks
+from engine.learn.forest import usual_subset
+from engine.lesson import Lesson
+from engine.messages import Message
+from engine.render import concept_charts as charts
+from pages.common import state, toolbar
+from pages.common.state import plain, say
+from pages.common.study_widgets import dial, show_address, show_trees
+from pages.common.widgets import remembered, show_blocks, view_picker
+
+MOST_ROWS, MOST_NOISE = 20, 40
+
+
+def open_with(key: str) -> tuple[Any, Any]:
+    """The columns for a lesson's words and for its picture, with its opening sentences."""
+    words, picture = st.columns([42, 58], gap="large")
+    with words:
+        show_blocks([Say(Message(key))], "concept-opening")
+    return words, picture
+
+
+def show_chart(where: Any, figure: charts.Figure, name: str, height: int = 520) -> None:
+    config = {"displayModeBar": False}
+    where.plotly_chart(figure, height=height, key=f"chart-{name}", config=config, alt=plain(f"concepts.{name}_alt"))
+
+
+def drawn_again() -> int:
+    """A seed that a button moves on."""
+    if st.button(say("concepts.draw_again")):
+        st.session_state.concept_seed = st.session_state.get("concept_seed", 0) + 1
+    return int(st.session_state.get("concept_seed", 0))
+
+
+def impurity() -> None:
+    words, picture = open_with("concepts.impurity_opening")
+    with words:
+        first = dial(plain("concepts.first_class"), "concept-first", 9, MOST_ROWS)
+        second = dial(plain("concepts.second_class"), "concept-second", 5, MOST_ROWS)
+        show_blocks(impurity_blocks(first, second), "concept-words")
+    show_chart(picture, charts.impurity_figure(first, second, state.lesson().style), "impurity")
+
+
+def gain_ratio() -> None:
+    words, picture = open_with("concepts.gain_ratio_opening")
+    study = state.study()
+    with words:
+        if study.prepared.train.is_regression:
+            st.caption(say("concepts.needs_classes", example=state.FIRST_EXAMPLE))
+            study = state.study_of(Lesson.of_example(state.FIRST_EXAMPLE))
+        added = remembered(st.toggle, say("concepts.add_row_number"), "concept-row-number", None, False)
+        data, name = study.prepared.train, plain("concepts.row_number") if added else None
+        rivals = study.remember(("rivals", data, name), lambda _: Rivals(data, name))
+        show_blocks(rivals.blocks(), "concept-words")
+    show_chart(picture, charts.rivals_figure(rivals, state.lesson().style), "gain_ratio")
+
+
+def overfitting() -> None:
+    words, picture = open_with("concepts.overfitting_opening")
+    with words:
+        noise, seed = dial(plain("concepts.noise"), "concept-noise", 15, MOST_NOISE), drawn_again()
+        errors = state.study().remember(("overfitting", noise, seed), lambda _: Overfitting.at(noise / 100, seed))
+        show_blocks(errors.blocks(), "concept-words")
+    show_chart(picture, charts.overfitting_figure(errors, state.lesson().style), "overfitting")
+
+
+def instability() -> None:
+    trees, (words, picture) = st.container(), open_with("concepts.instability_opening")
+    study = state.study()
+    data = study.prepared.train
+    with words, toolbar.row("concept-controls"):
+        label = say("concepts.random_attributes", count=usual_subset(data), whole=len(data.attributes))
+        at_random, seed = remembered(st.toggle, label, "concept-subset", None, False), drawn_again()
+
+    def vote(subset: bool) -> Vote:
+        return study.remember(("vote", data, subset, seed), lambda progress: Vote.on(data, subset, seed, progress))
+
+    with picture:
+        bagging, forest = vote(False), vote(True) if at_random else None
+    with trees:
+        show_trees((forest or bagging).diagrams(), "concept-trees", 270)
+    with words:
+        show_blocks(vote_blocks(bagging, forest, len(data)), "concept-words")
+    show_chart(picture, charts.vote_figure(bagging, forest, state.lesson().style), "instability", 330)
+
+
+LESSONS = {lesson.__name__: lesson for lesson in (impurity, gain_ratio, overfitting, instability)}
+
+with toolbar.row():
+    chosen = view_picker("concepts", list(LESSONS))
+    if LESSONS[chosen] in (gain_ratio, instability):
+        toolbar.table_picker()
+LESSONS[chosen]()
+show_address()

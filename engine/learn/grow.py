@@ -19,7 +19,7 @@ from .recipe import Recipe
 from .record import Record
 from .reduced_error import pre_pruning
 from .rows import Rows
-from .search import rank
+from .search import Ranking, rank
 from .stopping import Stop, stop_at_once
 from .tree import Tree
 
@@ -27,8 +27,17 @@ Progress = Callable[[float], object]
 """Told, now and then, what share of the work is done."""
 
 
-def grow(data: Dataset, recipe: Recipe, validation: Dataset | None = None, progress: Progress | None = None) -> Tree:
-    """Split the rows by their best test, and their parts by theirs, until every part has a reason to stop."""
+def grow(
+    data: Dataset,
+    recipe: Recipe,
+    validation: Dataset | None = None,
+    progress: Progress | None = None,
+    narrow: Callable[[Ranking], Ranking] = lambda ranking: ranking,
+) -> Tree:
+    """Split the rows by their best test, and their parts by theirs, until every part has a reason to stop.
+
+    A random forest uses `narrow` to take some attributes out of the running at each node.
+    """
     recipe = recipe.suited_to(data)
     if recipe.pre_prune and validation is None:
         raise Refusal("learn.needs_validation")
@@ -39,7 +48,7 @@ def grow(data: Dataset, recipe: Recipe, validation: Dataset | None = None, progr
     record = Record(frontier.summary, stop_at_once(frontier.summary, 0, data, recipe), recipe)
     while record.has_open_nodes:
         # Score every attribute at every open node, and take the best, unless a stopping rule turns it down.
-        decisions = decide(rank(frontier, recipe), record.picks)
+        decisions = decide(narrow(rank(frontier, recipe)), record.picks)
         # Give each of those tests its branches, and each branch its rows.
         made = decisions.stop == Stop.NO
         division, surrogates = divide(frontier, decisions.splits, made, recipe, budget, needs_surrogates)
