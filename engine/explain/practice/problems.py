@@ -16,7 +16,8 @@ from ...learn.tree import Tree
 from ..candidate import working_of
 from ..working import node_impurity
 from .calculation import Goal, lines_for
-from .slips import Slip, node_slips, score_slips
+from .marking import Number
+from .slips import node_slips, score_slips
 from .themes import THEMES, column, in_language
 
 MOST_ROWS, MOST_ATTRIBUTES = 30, 10
@@ -136,21 +137,28 @@ def _faults(tree: Tree, misfit: int, to_beat: tuple[float, float, float]) -> tup
     goals: list[Goal] = ["after", "gain"]
     if tree.recipe.choice != "decrease":
         goals += "split_information", "gain_ratio"
-    clashes = _clashes(node_impurity(tree.root).value, node_slips(tree.root), scale)
-    clashes += sum(_clashes(lines_for(working, goal)[-1].value, score_slips(working, goal), scale) for goal in goals)
-    # A slip that changes nothing is not listed, and these two are worth catching.
-    unseen = {"averaged", "added"} - {slip.name for slip in score_slips(working, "after")}
-    even = np.ptp(tree.root.counts) == 0
-    return unclear, misfit, clashes + len(unseen) + even + np.isclose(working.split_information().value, 1)
+    answers = [Number(lines_for(working, goal), score_slips(working, goal)) for goal in goals]
+    answers.append(Number((node_impurity(tree.root),), node_slips(tree.root)))
+    clashes = sum(_clashes(answer, min(scale, 1)) for answer in answers)
+    # A slip that changes nothing is not listed, and these are worth catching.
+    telling = {"averaged", "added", *["over_class_entropy"] * ("gain_ratio" in goals)}
+    clashes += len(telling - {slip.name for answer in answers for slip in answer.slips})
+    clashes += int(np.ptp(tree.root.counts) == 0)
+    return unclear, misfit, clashes or sum(_undiagnosed(answer) for answer in answers) / 100
 
 
-def _clashes(right: float, slips: list[Slip], scale: float) -> int:
-    answers = [("", right), *((slip.name, slip.value) for slip in slips)]
-    return sum(a != b and abs(x - y) < DISTINCT * min(scale, 1) for (a, x), (b, y) in combinations(answers, 2))
+def _clashes(answer: Number, scale: float) -> int:
+    values = [("", answer.lines[-1].value), *((slip.name, slip.value) for slip in answer.slips)]
+    return sum(a != b and abs(x - y) < DISTINCT * scale for (a, x), (b, y) in combinations(values, 2))
+
+
+def _undiagnosed(answer: Number) -> int:
+    """The finer and slower check: slips that could pass for the right answer, roughly worked."""
+    return sum(answer.mark(f"{slip.value:.3f}").slip != slip.name for slip in answer.slips)
 
 
 def _as_table(data: Dataset, title: str) -> Table:
-    def cells(each: Column, line: Floats) -> "Floats | pd.Categorical":
+    def cells(each: Column, line: Floats) -> object:
         if each.is_numeric:
             return line
         return pd.Categorical.from_codes(np.nan_to_num(line, nan=-1).astype(int), pd.Index(each.levels))
