@@ -73,7 +73,7 @@ class Learner:
         """Go to a page through the navigation, keeping the session."""
         if section:
             self.page.get_by_test_id("stTopNavSection").filter(has_text=section).first.click()
-        self.page.get_by_role("link", name=title, exact=True).first.click()
+        self.page.get_by_role("menuitem" if section else "link", name=title, exact=True).first.click()
         return self.settle()
 
     def settle(self):
