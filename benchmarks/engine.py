@@ -18,8 +18,7 @@ from engine.learn.tree import Tree
 
 from . import peers, tables
 from .peers import cpu_seconds
-
-Line = tuple[str, ...]
+from .report import Line, print_table, verdict
 
 
 def pruned(tree: Tree, pruner: Pruner, validation: Dataset | None = None) -> Tree:
@@ -48,8 +47,8 @@ def against_peers(rows: int, repeats: int) -> Iterator[Line]:
             if (theirs := seconds(data, repeats)) is None:
                 yield name, f"{ours:.2f} s", f"{rival} is not installed", "", f"≥ {target}×", "skipped"
             else:
-                ratio, verdict = f"{theirs / ours:.1f}× as fast", _verdict(theirs >= target * ours)
-                yield name, f"{ours:.2f} s", f"{rival} {theirs:.2f} s", ratio, f"≥ {target}×", verdict
+                ratio, result = f"{theirs / ours:.1f}× as fast", verdict(theirs >= target * ours)
+                yield name, f"{ours:.2f} s", f"{rival} {theirs:.2f} s", ratio, f"≥ {target}×", result
 
 
 def scaling(rows: int, repeats: int) -> Iterator[Line]:
@@ -59,7 +58,7 @@ def scaling(rows: int, repeats: int) -> Iterator[Line]:
     for name, unit, measure, limit in measures:
         small, large = map(measure, works)
         figures = f"{large:.4g} {unit}", f"{rows:,} rows {small:.3g} {unit}", f"{large / small:.1f}× as much"
-        yield f"Ten times the rows: {name}", *figures, f"≤ {limit}×", _verdict(large <= limit * small)
+        yield f"Ten times the rows: {name}", *figures, f"≤ {limit}×", verdict(large <= limit * small)
 
 
 def features(rows: int) -> dict[str, Callable[[], object]]:
@@ -99,25 +98,14 @@ def _peak_megabytes(work: Callable[[], object]) -> float:
     return peak / 2**20
 
 
-def _verdict(met: bool) -> str:
-    return "met" if met else "**missed**"
-
-
-def _print_table(header: Line, *parts: Iterator[Line]) -> None:
-    for part in (iter([header, ("---",) * len(header)]), *parts):
-        for line in part:
-            print("|", " | ".join(line), "|", flush=True)
-    print()
-
-
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a tenth of the rows, once; the targets are for full size")
     rows, repeats = (10_000, 1) if parser.parse_args(arguments).quick else (100_000, 3)
     header = f"{rows:,} rows × 20 columns", "Chalktree", "Beside", "Ratio", "Target", "Result"
-    _print_table(header, against_peers(rows, repeats), scaling(rows, repeats))
+    print_table(header, against_peers(rows, repeats), scaling(rows, repeats))
     sizes = 200, rows // 2
-    _print_table(("Feature", *(f"{size:,} rows" for size in sizes)), feature_times(sizes))
+    print_table(("Feature", *(f"{size:,} rows" for size in sizes)), feature_times(sizes))
 
 
 if __name__ == "__main__":

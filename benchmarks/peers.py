@@ -9,9 +9,9 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-import pandas as pd
-
 from engine.data.dataset import Dataset
+
+from .tables import as_frame
 
 WEKA = Path("/usr/share/java/weka.jar")  # where Debian's package puts it
 
@@ -43,7 +43,7 @@ def rpart(data: Dataset, repeats: int) -> float | None:
         return None
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
-        _frame(data).to_csv(path, index=False)
+        as_frame(data).to_csv(path, index=False)
         return float(_output("Rscript", Path(__file__).with_name("rpart.R"), path, repeats))
 
 
@@ -56,16 +56,9 @@ def weka(data: Dataset, repeats: int) -> float | None:
         header += f"@attribute {column.name} {'{' + ','.join(column.levels) + '}' if column.levels else 'numeric'}\n"
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.arff")
-        path.write_text(f"{header}@data\n{_frame(data).to_csv(index=False, header=False, na_rep='?')}", "utf-8")
+        path.write_text(f"{header}@data\n{as_frame(data).to_csv(index=False, header=False, na_rep='?')}", "utf-8")
         command = "java", "-Duser.language=en", "-cp", WEKA, "weka.classifiers.trees.J48", "-t", path, "-no-cv"
         return min(float(re.findall(r"build model: ([\d.]+)", _output(*command))[0]) for _ in range(repeats))
-
-
-def _frame(data: Dataset) -> pd.DataFrame:
-    columns = zip((*data.attributes, data.target), (*data.values, data.y), strict=True)
-    return pd.DataFrame(
-        {c.name: pd.Series(values).map(dict(enumerate(c.levels))) if c.levels else values for c, values in columns}
-    )
 
 
 def _output(*command: object) -> str:

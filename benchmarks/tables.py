@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from engine.data.dataset import Column, Dataset
 
@@ -28,3 +29,14 @@ def mixed(rows: int, classes: int = 2, missing: float = 0.1, seed: int = 0) -> D
         attributes[index] = Column(attributes[index].name, tuple(f"v{number}" for number in range(count)))
     values[rng.random(values.shape) < missing] = np.nan
     return replace(data, attributes=tuple(attributes), values=values)
+
+
+def as_frame(data: Dataset) -> pd.DataFrame:
+    columns = zip((*data.attributes, data.target), (*data.values, data.y), strict=True)
+    return pd.DataFrame(
+        {c.name: pd.Series(values).map(dict(enumerate(c.levels))) if c.levels else values for c, values in columns}
+    )
+
+
+def as_csv(data: Dataset) -> bytes:
+    return as_frame(data).to_csv(index=False, float_format="%.6g").encode()

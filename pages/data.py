@@ -16,9 +16,6 @@ TABS = {
     "tab_holdout": data_holdout.show,
 }
 
-# A link to an example has been followed by now. Left in the address, it would displace an upload at the next reload.
-if "example" in st.query_params:
-    st.query_params.clear()
 add_styles()
 
 with row("ways-in"):

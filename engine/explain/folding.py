@@ -28,6 +28,23 @@ def visible(tree: Tree, opened: Iterable[int] = (), most: int = OVERVIEW) -> tup
     return tuple(sorted(shown))
 
 
+def around_node(tree: Tree, index: int) -> tuple[int, ...]:
+    """The overview if it shows the node's children. Otherwise the way down, with the node's family and little else."""
+    overview = visible(tree)
+    if {index, *_children(tree, index)} <= set(overview):
+        return overview
+    line = [node.index for node in tree[index].lineage[-ANCESTORS // 3 :]]
+    # Neighbours in a wide family share their window on it, and so their layout.
+    windows = (range(start := child - tree[child].branch % CLOSE_UP, start + CLOSE_UP) for child in line[1:])
+    family = (
+        sibling
+        for window, above in zip(windows, line, strict=False)
+        for sibling in window
+        if sibling in _children(tree, above, len(tree.stop))
+    )
+    return tuple(sorted({*line, *family, *_children(tree, index)}))
+
+
 def _children(tree: Tree, node: int, most: int = BRANCHES) -> range:
     first, count = (int(array[node]) for array in tree.children)
     return range(first, first + min(count, most))

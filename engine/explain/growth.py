@@ -15,7 +15,7 @@ from ..messages import Message
 from .blocks import Block, Diagram, Inline, Link, Slide
 from .candidate import candidate_blocks
 from .choice import choice_blocks
-from .folding import visible
+from .folding import around_node
 from .leaf import leaf_blocks, node_blocks
 from .names import whereabouts
 from .row_tables import around, rows_grid
@@ -120,7 +120,7 @@ class Growth:
 
     def diagram(self, node: Node, step: int) -> Diagram:
         """The finished tree's layout, with what is still undecided after `step` marked."""
-        shown = np.array(visible(self.tree, [node.index]))
+        shown = np.array(around_node(self.tree, node.index))
         parents = self.tree.parent[shown]
         undecided, unborn = (self._bounds[self.place[nodes] + 1] - 1 > step for nodes in (shown, parents))
         marks = {

@@ -12,7 +12,7 @@ from ..learn.steps import apply
 from ..learn.tree import Tree
 from ..messages import Message
 from .blocks import Block, Diagram, Inline, Link, Say, Slide
-from .folding import visible
+from .folding import around_node
 from .judging import comparison_grid
 from .names import whereabouts
 from .pruning_decisions import decision_blocks
@@ -151,8 +151,8 @@ class PruningSteps:
         return []
 
     def _diagrams(self, decisions: int, node: int | None = None) -> tuple[Diagram, Diagram]:
-        full, opened = self.pruning.full, [] if node is None else [node]
-        now, shown = self.tree_after(decisions), np.array(visible(full, opened))
+        full, under_way = self.pruning.full, node is not None
+        now, shown = self.tree_after(decisions), np.array(around_node(full, node or 0))
         # A raised subtree keeps its tests, so it is the tests that tell which of the full tree's nodes live on.
         tested, present = np.zeros((2, len(full.stop)), bool)
         tested[now.split_of[now.inner]], present[now.nodes] = True, True
@@ -161,12 +161,12 @@ class PruningSteps:
             "cut": shown[lost & present[shown]].tolist(),
             "faint": shown[~present[shown] & ~tested[shown]].tolist(),
         }
-        if self.top_down and opened:
+        if self.top_down and under_way:
             now = self._grown_so_far(decisions)
-        caption = Message("prune.caption_so_far" if opened else "prune.caption_pruned", count=now.n_leaves)
+        caption = Message("prune.caption_so_far" if under_way else "prune.caption_pruned", count=now.n_leaves)
         return (
             Diagram(
                 full, tuple(shown.tolist()), node, marks, caption=Message("prune.caption_full", count=full.n_leaves)
             ),
-            Diagram(now, visible(now, opened), node, caption=caption),
+            Diagram(now, around_node(now, node or 0), node, caption=caption),
         )

@@ -57,7 +57,8 @@ class HtmlWriter(Writer):
 
         caption = f"<caption>{self.inline(grid.caption)}</caption>" if grid.caption else ""
         head, body = row(Line(grid.header), "th"), "".join(row(line, "td") for line in grid.lines)
-        return f'<div class="ct-grid"><table>{caption}<thead>{head}</thead><tbody>{body}</tbody></table></div>'
+        ranked = " ct-ranked" * any(line.mark == "best" for line in grid.lines)
+        return f'<div class="ct-grid{ranked}"><table>{caption}<thead>{head}</thead><tbody>{body}</tbody></table></div>'
 
     def equation(self, equation: Equation) -> str:
         symbol, working, sign, result = self.sides(equation)

@@ -16,6 +16,7 @@ from engine.render.spreadsheet import workbook
 from engine.study import predictions, with_predictions
 
 from . import state, toolbar
+from .data_upload import add_styles, upload_box
 from .state import literal, plain, say
 from .widgets import bound, remembered
 
@@ -93,13 +94,13 @@ def _new_rows() -> Table | None:
     """The uploaded rows, which outlast a visit to another page; else the example's own."""
     lesson = state.lesson()
 
-    def read() -> None:
-        upload = st.session_state.new_rows_file
-        table = upload and read_table(upload.getvalue(), upload.name, keep_blank_rows=True)
-        st.session_state.new_rows = state.lesson().table, table
+    def read(content: bytes, name: str) -> None:
+        st.session_state.new_rows = state.lesson().table, read_table(content, name, keep_blank_rows=True)
 
-    st.file_uploader(say("classify.upload"), key="new_rows_file", on_change=state.guarded(read))
+    add_styles()
+    upload_box(say("classify.upload"), "new-rows", read)
+    table: Table | None
     belongs_to, table = st.session_state.get("new_rows", (None, None))
     if table is not None and belongs_to is lesson.table:
-        return table  # type: ignore[no-any-return]
+        return table
     return examples()[lesson.example].unlabelled if lesson.example else None

@@ -100,6 +100,8 @@ window.chalktree = {
     };
   },
 };
+// A link has been followed by now. Only a board keeps the address true, and a stale one would win at the next reload.
+history.replaceState(history.state, "", location.pathname);
 window.dispatchEvent(new Event("chalktree"));
 
 export default () => {};

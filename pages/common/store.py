@@ -1,5 +1,6 @@
 """Learners' work between reloads, and results worth keeping. All of it is in memory and bounded in bytes."""
 
+import os
 import threading
 import time
 from collections.abc import Hashable
@@ -14,7 +15,7 @@ from engine.learn.tree import Tree
 from engine.lesson import Lesson
 
 MEGABYTE = 2**20
-KEPT_FOR = 4 * 3600
+KEPT_FOR = float(os.environ.get("CHALKTREE_KEEP_SECONDS", 4 * 3600))
 """Seconds after a learner's last action."""
 STORE_BYTES = 1024 * MEGABYTE
 EXAMPLE_RESULT_BYTES = 192 * MEGABYTE

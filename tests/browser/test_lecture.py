@@ -120,8 +120,8 @@ def test_a_huge_tree_unfolds_zooms_and_downloads(learner):
 def test_titanic_from_upload_to_a_passenger_of_unknown_age(learner):
     page = learner.open("data")
     learner.upload(DATASETS / "titanic_train.csv")
-    learner.choose("Target", "Pclass")
-    learner.choose("Target", "Survived")
+    learner.choose("Predict", "Pclass")
+    learner.choose("Predict", "Survived")
     learner.visit("Grow")
     for algorithm, verdict in ("ID3", "gain, 0.218"), ("CART", "Split on Sex"), ("C4.5", "gain ratio, 0.232"):
         learner.press(algorithm)

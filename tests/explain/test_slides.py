@@ -8,7 +8,7 @@ import pytest
 
 from engine import api
 from engine.explain.blocks import Beside, Equation, Grid, Link, Say
-from engine.explain.folding import visible
+from engine.explain.folding import around_node, visible
 from engine.render.html import HtmlWriter
 from engine.render.style import Style
 from engine.render.writer import Writer
@@ -183,5 +183,5 @@ def test_a_huge_tree_folds_but_any_node_can_be_seen():
     tree = api.grow("titanic", "c45", max_depth=None).tree
     assert tree.n_nodes > 500 and len(visible(tree)) < 80
     for node in tree.nodes[::37].tolist():
-        shown = set(visible(tree, [node]))
-        assert {node, *(child.index for child in tree[node].children)} <= shown and len(shown) < 200
+        for shown in visible(tree, [node]), around_node(tree, node):
+            assert {node, *(child.index for child in tree[node].children)} <= set(shown) and len(shown) < 200

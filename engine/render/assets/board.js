@@ -44,7 +44,11 @@ class Board {
     root.addEventListener("click", (event) => this.clicked(event.target));
     this.part("input").oninput = ({ target }) => this.go(Number(target.value));
     document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.present(false));
-    new ResizeObserver(() => this.fitType()).observe(this.part(".ct-panel"));
+    this.typeSizes = new WeakMap();
+    new ResizeObserver(() => {
+      this.typeSizes = new WeakMap();
+      this.fitType();
+    }).observe(root);
     listenForKeys(this);
   }
 
@@ -89,11 +93,10 @@ class Board {
     const frame = this.frames.get(this.step);
     const relabel = this.painted === null || this.views.length !== frame.views.length;
     this.painted = this.step;
-    const places = { title: "h2", where: ".ct-where", outline: "nav", body: ".ct-body", aside: ".ct-aside" };
     for (const plot of this.root.querySelectorAll(".js-plotly-plot")) window.Plotly.purge(plot);
-    for (const [name, selector] of Object.entries(places)) {
-      if (name !== "aside" || this.aside !== frame.aside) this.part(selector).innerHTML = frame[name];
-    }
+    this.part(".ct-body").scrollTop = 0;
+    this.write(this.part(".ct-panel"), frame);
+    if (this.aside !== frame.aside) this.part(".ct-aside").innerHTML = frame.aside;
     this.aside = frame.aside.includes("ct-curve") ? null : frame.aside;
     this.root.classList.toggle("ct-no-aside", !frame.aside);
     this.root.classList.toggle("ct-tall-aside", frame.aside.split("<tr").length > 9 || (!relabel && this.root.matches(".ct-tall-aside")));
@@ -102,11 +105,12 @@ class Board {
     this.held = this.holding ? [...this.root.querySelectorAll(".ct-body :is(.ct-result, .ct-verdict)")] : [];
     this.hold();
     if (relabel) this.label();
-    this.fitType();
-    this.part(".ct-body").scrollTop = 0;
+    this.part(".ct-body").style.fontSize = this.typeSizes.get(frame) ?? this.fitType();
     this.scrollToRows();
     this.root.dataset.step = this.step;
     this.plotSoon();
+    clearTimeout(this.rehearsal);
+    this.rehearsal = setTimeout(() => this.rehearse(), 90);
   }
 
   showViews(views) {
@@ -127,12 +131,29 @@ class Board {
   }
 
   // A long step gets slightly smaller type before it gets a scroll bar.
-  fitType() {
-    const body = this.part(".ct-body");
+  fitType(body = this.part(".ct-body")) {
     TYPE_SIZES.find((size) => {
       body.style.fontSize = `${size}em`;
       return body.scrollHeight <= body.clientHeight + 1;
     });
+    return body.style.fontSize;
+  }
+
+  // Finding that size takes several layouts, so for the next step it is done out of sight, while the learner reads.
+  rehearse() {
+    const frame = this.frames.get(this.step + 1);
+    if (!frame || this.typeSizes.has(frame) || !this.root.isConnected) return;
+    const panel = this.part(".ct-panel").cloneNode(true);
+    panel.style.visibility = "hidden";
+    this.write(panel, frame);
+    this.root.append(panel);
+    this.typeSizes.set(frame, this.fitType(panel.querySelector(".ct-body")));
+    panel.remove();
+  }
+
+  write(panel, frame) {
+    const places = { title: "h2", where: ".ct-where", outline: "nav", body: ".ct-body" };
+    for (const [name, selector] of Object.entries(places)) panel.querySelector(selector).innerHTML = frame[name];
   }
 
   scrollToRows() {

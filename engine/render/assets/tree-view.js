@@ -43,6 +43,7 @@ class TreeView {
     for (const badge of this.svg.querySelectorAll(".weight")) badge.remove();
     for (const [node, weight] of Object.entries(view.weights)) this.write(node, "weight", weight, (box) => box.height + 18);
     this.element.querySelector("figcaption").innerHTML = view.caption;
+    this.element.classList.toggle("ct-captioned", Boolean(view.caption));
     if (fresh) this.fit();
     else this.follow();
   }

@@ -1,0 +1,110 @@
+"""A hundred learners on one server, over loopback: `python -m benchmarks.classroom [--minutes N]`.
+
+The learners run on the same machine, and so take their share of its cores.
+"""
+
+import argparse
+import asyncio
+import random
+import time
+from statistics import quantiles
+
+import psutil
+
+from . import tables
+from .client import Client
+from .report import Line, print_table, verdict
+from .serving import Server, serving
+
+LEARNERS = 100
+KEPT_FOR = 120
+"""Seconds for which this server keeps a table, in place of the usual hours."""
+LINKS = (
+    ("", "example=buys_computer&preset=c45"),
+    ("", "example=watermelon_2_0_alpha"),
+    ("", "example=titanic&preset=cart&recipe.max_depth=null"),
+    ("", "example=titanic&preset=c45&recipe.max_depth=null"),
+    ("", "example=penguins"),
+    ("prune", "example=titanic&preset=c45&recipe.max_depth=null"),
+)
+
+
+async def join(address: str, number: int) -> Client:
+    """Every fourth learner uploads a table of their own."""
+    client = Client(address)
+    await client.arrive()
+    if number % 4 == 3:
+        await client.upload(tables.as_csv(tables.mixed(200 + 20 * number, seed=number)))
+        await client.visit("")
+    else:
+        await client.visit(*LINKS[number // 2 % len(LINKS)])
+    return client
+
+
+async def study(client: Client, seed: int, times: list[tuple[float, float]], stop: asyncio.Event) -> None:
+    chance = random.Random(seed)
+    await asyncio.sleep(chance.uniform(0, 3))
+    while not stop.is_set():
+        seconds = await client.step(1 if chance.random() < 0.95 else chance.randrange(1, 500))
+        times.append((time.monotonic(), seconds))
+        await asyncio.sleep(chance.uniform(2, 4))
+
+
+async def lecture(server: Server, minutes: float) -> list[Line]:
+    process = psutil.Process(server.process_id)
+
+    def megabytes() -> float:
+        return process.memory_info().rss / 2**20
+
+    large_table = tables.as_csv(tables.mixed(100_000, missing=0))
+    first = await join(server.address, 0)
+    idle = megabytes()
+    clients = [first, *[await join(server.address, number) for number in range(1, LEARNERS)]]
+    times, stop, memory = list[tuple[float, float]](), asyncio.Event(), []
+    tasks = [asyncio.create_task(study(client, seed, times, stop)) for seed, client in enumerate(clients)]
+    for _ in range(10):
+        await asyncio.sleep(6 * minutes)
+        memory.append(megabytes())
+    usual = _p95(times)
+
+    heavy, start = await join(server.address, 0), time.monotonic()
+    await heavy.upload(large_table)
+    growing = await heavy.visit("")
+    others, peak = _p95([each for each in times if each[0] > start]), megabytes()
+    stop.set()
+    await asyncio.gather(*tasks)
+    for client in *clients, heavy:
+        await client.leave()
+    await asyncio.sleep(2 * KEPT_FOR + 30)
+    errors = [error for client in (*clients, heavy) for error in client.errors]
+    flat, after = memory[-1] <= 1.1 * memory[4], megabytes()
+    course = f"{memory[0]:.0f}, {memory[4]:.0f} and {memory[-1]:.0f} MB after a tenth, half and all of the time"
+    return [
+        (f"p95 response over {len(times):,} steps", f"{usual:.0f} ms", "≤ 250 ms", verdict(usual <= 250)),
+        ("Errors", ", ".join(sorted(set(errors))) or "none", "none", verdict(not errors)),
+        ("Memory", course, "< 1 GB, flat (+10 % in the second half)", verdict(max(memory) < 1024 and flat)),
+        (f"p95 while one grows 100,000 rows ({growing:.1f} s)", f"{others:.0f} ms", "≤ 1 s", verdict(others <= 1000)),
+        (
+            "Memory once the tables expire",
+            f"{after:.0f} MB, from {peak:.0f} MB; {idle:.0f} MB with one learner",
+            "over half of the rise released",
+            verdict(after - idle < (peak - idle) / 2),
+        ),
+    ]
+
+
+def _p95(times: list[tuple[float, float]]) -> float:
+    return 1000 * quantiles([seconds for _, seconds in times], n=20)[-1]
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=10)
+    minutes = parser.parse_args(arguments).minutes
+    with serving(CHALKTREE_KEEP_SECONDS=str(KEPT_FOR)) as server:
+        lines = asyncio.run(lecture(server, minutes))
+    print_table((f"{LEARNERS} learners for {minutes:g} minutes", "Measured", "Target", "Result"), lines)
+
+
+if __name__ == "__main__":
+    main()
