@@ -169,6 +169,12 @@ def test_a_row_without_an_age_goes_down_every_branch():
     assert question.answer.mark("2/3").slip == "leaves_averaged"
 
 
+def test_the_row_shows_the_values_that_its_surrogates_ask_for():
+    question = next(each for each in round_of(example_study("titanic", "cart")) if each.skill == "missing")
+    row, surrogates = question.facts[:2]
+    assert {line.cells[0].args["attribute"] for line in surrogates.lines[:-1]} <= set(row.header)
+
+
 def test_keeping_a_subtree_for_its_training_accuracy():
     # Quinlan's example: the leaf's 2.5 predicted errors beat the subtree's 3.3.
     prune, keep = (mark for _, mark in round_of(example_study("c45_pruning_subtree"))[-1].answer.options)

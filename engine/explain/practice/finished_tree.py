@@ -13,6 +13,7 @@ from ...learn.tree import Node, Tree
 from ...messages import Message
 from ..blocks import Diagram, Equation, Grid, Line, Say
 from ..classification import Classification
+from ..gaps import surrogates_of
 from ..names import cell, label, whereabouts
 from ..pruning import PruningSteps
 from ..row_tables import LISTED_ROWS, rows_grid
@@ -54,6 +55,9 @@ def prune_question(pruning: Pruning, random: np.random.Generator) -> Question | 
         cut, keep = right, other or named("training_accuracy")
     else:
         cut, keep = other or Mark("wrong", (Say(Message("practice.earns_its_place")),)), right
+    notes = ["judge.training_flatters"]
+    if not node.tree.data.is_regression and all(each.is_leaf and each.label == node.label for each in node.children):
+        notes.append("practice.same_class")
     facts, counts, rows = _pruning_evidence(pruning, node, slide.aside, lines)
     method = Message(f"prune.{pruning.pruner.method.replace('-', '_')}")
     return Question(
@@ -67,7 +71,7 @@ def prune_question(pruning: Pruning, random: np.random.Generator) -> Question | 
         formula=(deck[0].blocks[0], *[Say(Message("practice.formula_link"))] * deck.in_rounds),
         counts=counts,
         substitution=tuple(map(unfinished, compared)),
-        solution=(*compared, slide.blocks[-1], Say(Message("judge.training_flatters"), "note")),
+        solution=(*compared, slide.blocks[-1], *(Say(Message(note), "note") for note in notes)),
         rows=rows,
         diagram=_close_up(node),
         diagram_after=_close_up(deck.tree_after(number)[node.index]),
@@ -85,12 +89,18 @@ def missing_value_question(full: Tree, random: np.random.Generator) -> Question:
         values[lacking] = np.nan
         return Classification(tree, values)
 
+    def interest(way: Classification) -> tuple[int, bool, int]:
+        """No second gap on the way, an answer that takes some working, and few leaves."""
+        gaps = sum(np.isnan(way.values[node.split.attribute]) and node.split.attribute != lacking for node in way.tests)
+        return -gaps, bool(way.answer.max() < 1 - 1e-9), -len(way.leaves)
+
     ways = map(way_down, random.permutation(len(data))[:ROWS_TRIED])
-    way = max(ways, key=lambda each: (bool(each.answer.max() < 1 - 1e-9), -len(each.leaves)))
+    way = max(ways, key=interest)
     first, last = way[0], way[len(way) - 1]
     line = max((block for block in last.blocks if isinstance(block, Equation)), key=lambda each: each.value)
     weights = tuple(block for block in first.blocks if isinstance(block, Equation))
-    tested = sorted({tree[node].split.attribute for node in tree.inner})
+    stand_ins = surrogates_of(tree.root) if tree.recipe.missing == "surrogates" else []
+    tested = sorted({split.attribute for split in (*(tree[node].split for node in tree.inner), *stand_ins)})
     row = Grid(
         tuple(data.attributes[at].name for at in tested),
         (Line(tuple(cell(data.attributes[at], float(way.values[at])) for at in tested)),),

@@ -141,7 +141,7 @@ def _faults(tree: Tree, misfit: int, to_beat: tuple[float, float, float]) -> tup
     answers.append(Number((node_impurity(tree.root),), node_slips(tree.root)))
     clashes = sum(_clashes(answer, min(scale, 1)) for answer in answers)
     # A slip that changes nothing is not listed, and these are worth catching.
-    telling = {"averaged", "added", *["over_class_entropy"] * ("gain_ratio" in goals)}
+    telling = {"averaged", "added", "children_as_gain", *["over_class_entropy"] * ("gain_ratio" in goals)}
     clashes += len(telling - {slip.name for answer in answers for slip in answer.slips})
     clashes += int(np.ptp(tree.root.counts) == 0)
     return unclear, misfit, clashes or sum(_undiagnosed(answer) for answer in answers) / 100

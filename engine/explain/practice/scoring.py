@@ -16,7 +16,7 @@ from .marking import Number, Threshold
 from .question import Blocks, Question, results_of, said, unfinished, without_last_column
 from .slips import node_slips, score_slips
 
-LISTED_CUTS = 5
+LISTED_CUTS = 4
 
 
 def impurity_question(contest: Contest) -> Question:
@@ -65,7 +65,11 @@ def threshold_question(contest: Contest, attribute: int, options: Options, rando
     symbol = working.symbol(f"{impurity}_after")
     chosen = int(options.splits.records["below"].searchsorted(working.split.below))
     others = [place for place in np.flatnonzero(~np.isnan(options.after)).tolist() if place != chosen]
-    listed = sorted([chosen, *random.permutation(others)[: LISTED_CUTS - 1].tolist()])
+    # Rivals within a hundredth of the best come last, since rounded work could not tell them from it.
+    rivals = sorted(
+        random.permutation(others).tolist(), key=lambda at: options.after[at] < 1.01 * options.after[chosen]
+    )
+    listed = sorted([chosen, *rivals[: LISTED_CUTS - 1]])
     splits = contest.placed(options, listed)
     tests = [Working(contest.node, contest.rows, splits[at]) for at in range(len(listed))]
     header = Message("grow.threshold"), symbol
