@@ -6,6 +6,7 @@ from engine.explain.blocks import Block, Say
 from engine.explain.by_hand import diagram, waiting
 from engine.explain.judging import comparison_grid
 from engine.explain.leaf import leaf_blocks, summary_blocks
+from engine.explain.row_tables import rows_grid
 from engine.learn.stopping import Stop
 from engine.learn.tree import Node, Tree
 from engine.messages import Message
@@ -15,16 +16,21 @@ from pages.common.state import guarded, say
 from pages.common.study_widgets import show_address, show_trees
 from pages.common.widgets import bound, show_blocks
 
+TREES_HEIGHT = 295
+"""Pixels. With more, the controls would not fit a 768-pixel screen."""
 
-def show_moves(own: Tree) -> None:
+
+def show_ways_back() -> None:
     moves = build_moves.moves()
     st.button(say("build.undo"), on_click=guarded(build_moves.undo), disabled=not moves)
     st.button(say("build.start_over"), on_click=guarded(build_moves.start_over), disabled=not moves)
+
+
+def show_ways_on(own: Tree) -> None:
     st.button(say("build.finish"), on_click=guarded(build_moves.make), args=(None,), disabled=not waiting(own))
-    in_use, words = build_moves.is_in_use(), {"help": say("build.use_help")}
-    bound(
-        st.toggle, say("build.use"), "build-use", in_use, build_moves.use, disabled=not (any(moves) or in_use), **words
-    )
+    in_use = build_moves.is_in_use()
+    how = {"help": say("build.use_help"), "disabled": not (in_use or any(build_moves.moves()))}
+    bound(st.toggle, say("build.use"), "build-use", in_use, build_moves.use, **how)
 
 
 def decide(node: Node) -> list[Block]:
@@ -39,25 +45,30 @@ def decide(node: Node) -> list[Block]:
     if split:
         return choosing.trial_blocks(split)
     prompt = "build.prompt" if node.stop == Stop.UNDECIDED else "build.prompt_again"
-    return [Say(Message(prompt), "verdict"), *summary_blocks(choosing.contest)]
+    rows = rows_grid(node.tree.data, choosing.contest.rows)
+    return [Say(Message(prompt), "verdict"), *summary_blocks(choosing.contest), rows]
 
 
-study = state.study()
-rows, own, grown = study.prepared, study.grown(build_moves.own_recipe()), study.grown(build_moves.algorithm())
-names = Message("build.yours"), Message(f"options.{study.lesson.preset}")
-node = build_moves.selected(own)
-drawn = diagram(
-    own,
-    node,
-    Message("build.your_tree", count=len(waiting(own))) if waiting(own) else Message("build.your_finished_tree"),
-)
-
-with toolbar.row():
+# The toolbar comes before any growing, so that a refused setting can be changed from here.
+with (bar := toolbar.row()):
     toolbar.table_picker()
     toolbar.algorithm_picker()
     toolbar.depth_picker()
-    show_moves(own)
-show_trees([drawn, diagram(grown, None, names[1])], "build-trees", 290, lambda at: build_moves.select(own[at].path))
+    show_ways_back()
+study = state.study()
+rows, own, grown = study.prepared, study.grown(build_moves.own_recipe()), study.grown(build_moves.algorithm())
+with bar:
+    show_ways_on(own)
+
+names = Message("build.yours"), Message(f"options.{study.lesson.preset}")
+node, left = build_moves.selected(own), len(waiting(own))
+drawn = diagram(own, node, Message("build.your_tree" if left else "build.your_finished_tree", count=left))
+show_trees(
+    [drawn, diagram(grown, None, names[1])],
+    "build-trees",
+    TREES_HEIGHT,
+    lambda at: build_moves.select(own[at].path),
+)
 
 controls, working, standing = st.container(key="desk").columns([28, 44, 28], gap="medium")
 with controls:

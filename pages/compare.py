@@ -7,14 +7,14 @@ from typing import get_args
 import streamlit as st
 
 from engine.explain.blocks import Diagram, Say
-from engine.explain.comparison import Entry, enter, standings_grid
-from engine.explain.disagreement import Disagreement, disagreements, side_blocks
+from engine.explain.comparison import Entry, enter, standings
+from engine.explain.disagreement import Disagreement, disagreements, side_blocks, together
 from engine.explain.folding import visible
 from engine.learn.recipe import PRESETS, Preset
 from engine.messages import Message, Refusal
 from pages.common import state, toolbar
 from pages.common.state import say
-from pages.common.study_widgets import show_address, show_trees
+from pages.common.study_widgets import height_for, show_address, show_trees
 from pages.common.widgets import named, remembered, show_blocks
 
 ACROSS = 3
@@ -63,14 +63,17 @@ def show_rankings(disagreement: Disagreement, number: int) -> None:
 def show_comparison(entries: dict[Message, Entry]) -> None:
     study, trees = state.study(), {name: entry.tree for name, entry in entries.items()}
     found, alike = study.remember(("disagree", *trees.items()), lambda _: disagreements(trees))
-    show_trees([diagram(name, entry, found) for name, entry in entries.items()], "compare-trees", 300)
+    diagrams = [diagram(name, entry, found) for name, entry in entries.items()]
+    show_trees(diagrams, "compare-trees", max(map(height_for, trees.values())))
     with st.container(key="desk"):
         scores, reasons = st.columns([1, 2] if len(entries) <= ACROSS else [1, 1], gap="medium")
         with scores:
-            show_blocks([standings_grid(entries, study.prepared.validation, study.prepared.test)], "compare-scores")
+            show_blocks(standings(entries, study.prepared.validation, study.prepared.test), "compare-scores")
         with reasons:
             first = [Say(found[0].headline()), *found[0].reasons()] if found else []
-            show_blocks([*first, *(Say(Message("compare.alike", names=names)) for names in alike)], "compare-reasons")
+            show_blocks(
+                [*first, *(Say(Message("compare.alike", names=together(names))) for names in alike)], "compare-reasons"
+            )
         for number, disagreement in enumerate(found):
             if number:
                 st.divider()

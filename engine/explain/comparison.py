@@ -11,7 +11,7 @@ from ..learn.grow import Progress, grow
 from ..learn.prune import Pruner, Pruning, cross_validate
 from ..learn.tree import Tree
 from ..messages import Message
-from .blocks import Grid, Line
+from .blocks import Block, Grid, Line, Say
 from .judging import comparison_grid, headline
 
 CROSS_VALIDATED_ROWS = 1000
@@ -47,7 +47,7 @@ def enter(full: Tree, prune: bool, has_test_rows: bool, seed: int, progress: Pro
     return Entry(finished(full), Message("compare.held_out", count=len(held)), result)
 
 
-def standings_grid(entries: Mapping[Message, Entry], validation: Dataset | None, test: Dataset | None) -> Grid:
+def standings(entries: Mapping[Message, Entry], validation: Dataset | None, test: Dataset | None) -> list[Block]:
     """The last line is the fairest score, and is marked."""
     grid = comparison_grid({name: entry.tree for name, entry in entries.items()}, validation, test)
     lines, first = list(grid.lines), next(iter(entries.values()))
@@ -57,4 +57,4 @@ def standings_grid(entries: Mapping[Message, Entry], validation: Dataset | None,
         lines.append(Line((Message(measure, rows=first.trial), *scores)))
     if first.trial or test is not None:
         lines[-1] = Line(lines[-1].cells, "best")
-    return Grid(grid.header, tuple(lines))
+    return [Grid(grid.header, tuple(lines)), *[Say(Message("compare.regrown"), "note")] * bool(first.trial)]

@@ -1,9 +1,10 @@
 """The first node at which trees grown on the same rows part ways, and why."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -58,23 +59,38 @@ class Side:
 
 @dataclass(frozen=True)
 class Disagreement:
-    camps: tuple[tuple[Side, ...], ...]
-    """The algorithms, grouped by what they do at the node."""
+    sides: tuple[Side, ...]
 
-    @property
-    def sides(self) -> list[Side]:
-        return [side for camp in self.camps for side in camp]
+    @cached_property
+    def camps(self) -> list[list[Side]]:
+        """The algorithms, grouped by what they do at the node."""
+        camps: list[list[Side]] = []
+        for side in self.sides:
+            if own := [camp for camp in camps if _matching_children(camp[0].node, side.node) is not None]:
+                own[0].append(side)
+            else:
+                camps.append([side])
+        return camps
 
     def headline(self) -> Message:
-        sides = self.sides
-        return Message("compare.part_at", names=tuple(side.name for side in sides), where=whereabouts(sides[0].node))
+        node, names = self.camps[0][0].node, together([side.name for side in self.sides])
+        return Message(
+            "compare.part_at" if node.index else "compare.part_at_root", names=names, where=whereabouts(node)
+        )
 
     def reasons(self) -> list[Block]:
-        """The first camp against each of the others."""
-        blocks: list[Block] = [Say(_reason(self.camps[0][0], camp[0]), "verdict") for camp in self.camps[1:]]
+        """The first camp against each of the others, through the two algorithms that are most alike."""
+        pairs = (
+            min(product(self.camps[0], camp), key=lambda pair: len(_differences(*pair))) for camp in self.camps[1:]
+        )
+        blocks: list[Block] = [Say(_reason(*pair), "verdict") for pair in pairs]
         if _rows_differ(self.sides):
             blocks.append(Say(Message("compare.rows_differ"), "note"))
         return blocks
+
+
+def together(names: Sequence[Message]) -> Message:
+    return Message("compare.and", first=tuple(names[:-1]), last=names[-1]) if len(names) > 1 else names[0]
 
 
 def disagreements(trees: Mapping[Message, Tree]) -> tuple[list[Disagreement], list[tuple[Message, ...]]]:
@@ -98,11 +114,7 @@ def _first(trees: Mapping[Message, Tree]) -> Disagreement | None:
         nodes = queue.popleft()
         matches = [_matching_children(nodes[0], node) for node in nodes]
         if None in matches:
-            camps: list[list[Side]] = []
-            for side in map(Side, trees, nodes):
-                own = next((camp for camp in camps if _matching_children(camp[0].node, side.node) is not None), None)
-                camps.append([side]) if own is None else own.append(side)
-            return Disagreement(tuple(map(tuple, camps)))
+            return Disagreement(tuple(map(Side, trees, nodes)))
         below = [match for match in matches if match]
         queue += ([match[branch] for match in below] for branch in (below[0] if below else ()))
     return None
@@ -120,7 +132,7 @@ def _matching_children(one: Node, other: Node) -> dict[int, Node] | None:
         return dict(enumerate(children)) if _within(first, second) and _within(second, first) else None
     own, theirs = _branches(one), _branches(other)
     pairs = {(own.get(value, _rest(first)), theirs.get(value, _rest(second))) for value in own | theirs}
-    if first.kind == second.kind == Kind.ONE_VALUE and own == theirs:
+    if first.kind == second.kind == Kind.ONE_VALUE:
         pairs.add((1, 1))
     branches = dict(sorted(pairs))
     one_to_one = len(pairs) == len(branches) == len(set(branches.values())) and min(map(min, pairs)) >= 0
@@ -142,7 +154,7 @@ def _rest(split: Split) -> int:
     return 1 if split.kind == Kind.ONE_VALUE else -1
 
 
-def _rows_differ(sides: list[Side]) -> bool:
+def _rows_differ(sides: Sequence[Side]) -> bool:
     return not all(np.allclose(side.node.counts, sides[0].node.counts) for side in sides)
 
 
@@ -167,9 +179,8 @@ def _reason(one: Side, other: Side) -> Message:
         )
         for side in (one, other)
     )
-    cause = _cause(one, other, ("impurity",) if column.is_numeric else ("categories", "impurity"))
-    if not column.is_numeric and one.recipe.categories != other.recipe.categories:
-        cause = Message("compare.cause_categories")
+    regrouped = column.levels and one.recipe.categories != other.recipe.categories
+    cause = Message("compare.cause_categories") if regrouped else _cause(one, other, ("impurity",))
     return Message("compare.same_attribute", attribute=column.name, first=first, second=second, cause=cause)
 
 
@@ -196,12 +207,14 @@ def _preference(side: Side, rival: int) -> Message:
     return Message("compare.prefers", score=Apart(own, theirs), rival_score=Apart(theirs, own), **facts)
 
 
+def _differences(one: Side, other: Side) -> set[str]:
+    return {each.name for each in fields(Recipe) if getattr(one.recipe, each.name) != getattr(other.recipe, each.name)}
+
+
 def _cause(one: Side, other: Side, settings: tuple[str, ...] = SCORING) -> Message:
     """What differs between the two recipes and can bear on this node."""
     data, attributes = one.node.tree.data, [side.node.split.attribute for side in (one, other)]
-    differ = {
-        each.name for each in fields(Recipe) if getattr(one.recipe, each.name) != getattr(other.recipe, each.name)
-    }
+    differ = _differences(one, other)
     causes = [name for name in settings if name in differ]
     if all(len(data.attributes[attribute].levels) <= 2 for attribute in attributes):
         causes = [name for name in causes if name != "categories"]
@@ -213,7 +226,7 @@ def _cause(one: Side, other: Side, settings: tuple[str, ...] = SCORING) -> Messa
     causes += ["limits"] * ("min_branch_rows" in differ)
     causes += ["j48"] * (one.recipe.habits.release_8 != other.recipe.habits.release_8)
     causes = causes or ["rounding"]
-    return Message("compare.cause", settings=tuple(Message(f"compare.setting_{name}") for name in causes))
+    return Message("compare.cause", settings=together([Message(f"compare.setting_{name}") for name in causes]))
 
 
 def side_blocks(side: Side) -> list[Block]:

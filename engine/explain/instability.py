@@ -11,11 +11,10 @@ from ..learn.grow import Progress
 from ..learn.tree import Tree
 from ..messages import Message
 from .blocks import Block, Diagram, Inline, Say, Share
-from .folding import visible
 from .names import some_of
 
 TREES = 30
-DRAWN_TREES, DRAWN_NODES = 3, 7
+DRAWN_TREES, DRAWN_LEVELS = 3, 3
 MOST_ROWS = 1000
 """A larger table is sampled, since it is grown many times over."""
 FEW_ROWS = 50
@@ -26,12 +25,10 @@ class Vote:
     """What is kept of a forest. An error is a share of the rows, or the RMSE of a numeric target."""
 
     data: Dataset
-    subset: int | None
     first_trees: tuple[Tree, ...]
     roots: Counter[str]
     errors: Floats
-    """Of the vote of the first 1, 2, 3… trees."""
-    alone: float
+    """Of the vote of 1, 2, 3… trees."""
 
     @classmethod
     def on(cls, data: Dataset, random_attributes: bool, seed: int = 0, progress: Progress | None = None) -> "Vote":
@@ -40,14 +37,18 @@ class Vote:
         subset = usual_subset(data) if random_attributes else None
         forest = grow_forest(data, TREES, subset, seed, progress)
         roots = Counter(data.attributes[tree.root.split.attribute].name for tree in forest.trees if tree.depth)
-        errors, alone = forest.out_of_bag()
-        power = 0.5 if data.is_regression else 1
-        return cls(data, subset, forest.trees[:DRAWN_TREES], roots, errors**power, alone**power)
+        loss = forest.out_of_bag()
+        return cls(data, forest.trees[:DRAWN_TREES], roots, np.sqrt(loss) if data.is_regression else loss)
+
+    @property
+    def alone(self) -> float:
+        return float(self.errors[0])
 
     def diagrams(self) -> list[Diagram]:
+        tops = [tuple(np.concatenate(tree.levels[:DRAWN_LEVELS]).tolist()) for tree in self.first_trees]
         return [
-            Diagram(tree, visible(tree, most=DRAWN_NODES), caption=Message("concepts.resample", number=number))
-            for number, tree in enumerate(self.first_trees, 1)
+            Diagram(tree, top, caption=Message("concepts.resample", number=number))
+            for number, (tree, top) in enumerate(zip(self.first_trees, tops, strict=True), 1)
         ]
 
     def shown(self, error: float) -> Inline:
@@ -77,6 +78,8 @@ def vote_blocks(bagging: Vote, forest: Vote | None, table_rows: int) -> list[Blo
     ]
     if len(data) < FEW_ROWS:
         blocks.append(Say(Message("concepts.vote_few_rows", count=len(data)), "note"))
+    elif forest and forest.errors[-1] >= bagging.errors[-1]:
+        blocks.append(Say(Message("concepts.forest_no_better"), "note"))
     if len(data) < table_rows:
         blocks.append(Say(Message("concepts.vote_sampled", count=len(data), whole=table_rows), "note"))
     return blocks

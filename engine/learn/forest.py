@@ -29,25 +29,27 @@ class Forest:
     left_out: Bools
     """For each tree (down), the rows that its resample missed. They are its test."""
 
-    def out_of_bag(self) -> tuple[Floats, float]:
-        """The mean loss of the vote of the first 1, 2, 3… trees, and that of a tree on its own.
+    def out_of_bag(self) -> Floats:
+        """The mean loss of a vote of 1, 2, 3… trees, in which a row is judged only by trees that never saw it.
 
-        A row is judged only by trees that never saw it. While there is no such row, the loss is NaN.
+        Each tree takes its turn to vote first, so that no lucky tree shapes the curve. NaN if no row was left out.
         """
-        data, curve, alone = self.data, [], []
-        votes, voters = np.zeros((len(data), len(data.classes) or 1)), np.zeros(len(data))
-        for tree, unseen in zip(self.trees, self.left_out, strict=True):
-            rows = unseen.nonzero()[0]
-            answers = predict(tree, data.values[:, rows])
-            alone.append(losses(tree, answers, data.y[rows]))
-            if data.is_regression:
-                votes[rows] += answers
-            else:
-                votes[rows, verdicts(tree, answers)] += 1
-            voters[rows] += 1
-            judged = voters > 0
-            curve.append(_mean(losses(tree, votes[judged] / voters[judged, None], data.y[judged])))
-        return np.array(curve), _mean(np.concatenate(alone))
+        data, size = self.data, len(self.trees)
+        ballots = np.array([self._ballot(tree) for tree in self.trees]) * self.left_out[:, :, None]
+        loss, judged = np.zeros(size), np.zeros(size)
+        for first in range(size):
+            order = np.roll(np.arange(size), -first)
+            votes, voters = ballots[order].cumsum(axis=0), self.left_out[order].cumsum(axis=0)
+            place, row = voters.nonzero()
+            answers = votes[place, row] / voters[place, row, None]
+            loss += np.bincount(place, losses(self.trees[0], answers, data.y[row]), size)
+            judged += np.bincount(place, minlength=size)
+        return loss / np.where(judged, judged, np.nan)
+
+    def _ballot(self, tree: Tree) -> Floats:
+        """For each row, one vote for a class, or a number."""
+        answers = predict(tree, self.data.values)
+        return answers if self.data.is_regression else np.eye(answers.shape[1])[verdicts(tree, answers)]
 
 
 def grow_forest(
@@ -71,7 +73,3 @@ def grow_forest(
             progress(len(trees) / size)
     left_out = np.array([np.bincount(rows, minlength=len(data)) == 0 for rows in resamples])
     return Forest(data, tuple(trees), left_out)
-
-
-def _mean(loss: Floats) -> float:
-    return float(loss.mean()) if len(loss) else np.nan

@@ -51,7 +51,7 @@ def overfitting_figure(errors: Overfitting, style: Style) -> Figure:
         _line(leaves, errors.held_out, 0) | {"name": write("concepts.held_out_error")},
         _line(leaves, errors.training, 1) | {"name": write("concepts.training_error")},
         floor | {"name": write("concepts.noise_floor")},
-        _points([leaves[best]], [errors.held_out[best]], [label], LOOKS[0][0]) | {"textposition": "top center"},
+        _points([leaves[best]], [errors.held_out[best]], [], LOOKS[0][0]) | {"name": label, "showlegend": True},
     ]
     down = _axis(write("concepts.error_axis"), tickformat=".0%", range=[-0.01, 0.56])
     return _figure(traces, xaxis=_axis(write("judge.leaves")), yaxis=down)

@@ -1,5 +1,6 @@
 """Below the trees of the Build page: choosing a node, an attribute, and a threshold or a grouping."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -23,7 +24,8 @@ from .state import literal, plain, say
 from .study_widgets import dial
 from .widgets import bound, remembered
 
-MOST_PILLS = 12
+PILL_ROOM = 90
+"""About how many letters fit in two lines of pills, of which each takes five for its border."""
 
 
 def choosing_at(node: Node) -> Choosing:
@@ -59,7 +61,7 @@ def test_picker(choosing: Choosing) -> Split | None:
     place = _digest(state.study().prepared, _above(node), node.path)
     how: dict[str, Any] = {"label_visibility": "collapsed"}
     widget: Any
-    if len(names) <= MOST_PILLS:
+    if _fit_as_pills(names.values()):
         widget, how = st.pills, how | {"format_func": lambda attribute: literal(names[attribute]), "wrap": True}
     else:
         widget, how = st.selectbox, how | {"format_func": names.get, "placeholder": plain("grow.attribute")}
@@ -98,6 +100,10 @@ def _above(node: Node) -> object:
     return replace(recipe, picks=picks)
 
 
+def _fit_as_pills(names: Iterable[str]) -> bool:
+    return sum(len(name) + 5 for name in names) <= PILL_ROOM
+
+
 def _digest(*parts: object) -> str:
     return f"{hash(parts) % 2**64:x}"
 
@@ -129,7 +135,7 @@ def _curve(tree: Tree, cuts: Cuts) -> dict[str, Any]:
 
 
 def _values_picker(choosing: Choosing, values: list[str], key: str) -> list[str]:
-    few, single = len(values) <= MOST_PILLS, choosing.node.tree.recipe.categories == "one_vs_rest"
+    few, single = _fit_as_pills(values), choosing.node.tree.recipe.categories == "one_vs_rest"
     how: dict[str, Any] = {"format_func": literal, "wrap": True} if few else {}
     if single:
         one: Any = partial(st.pills, required=True) if few else st.selectbox

@@ -25,6 +25,8 @@ const studyParts = {
     const root = child(component, "ct ct-trees");
     const { views, words, height } = component.data;
     root.component = component;
+    // These pages scroll, so the wheel zooms only with Ctrl, as a pinch does.
+    if (!root.views) root.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), { capture: true });
     root.views ??= [];
     root.style.setProperty("--tree-height", `${height}px`);
     while (root.views.length > views.length) root.views.pop().element.remove();

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from engine.explain.blocks import Diagram
+from engine.learn.tree import Tree
 from engine.render.frames import board_words
 from engine.render.html import HtmlWriter
 from engine.render.pictures import inline_svg
@@ -14,6 +15,11 @@ from engine.saving import link_query
 
 from . import state
 from .components import mount
+
+
+def height_for(tree: Tree) -> int:
+    """Pixels enough to read a tree of up to five levels whole, and to leave room for what is said below it."""
+    return min(max(75 * tree.depth + 70, 295), 370)
 
 
 def show_trees(
