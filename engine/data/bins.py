@@ -1,0 +1,54 @@
+"""Cutting a column of numbers into ranges, for algorithms that only know categories."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from ..messages import Refusal
+from .choices import Binning
+from .dataset import Column, Floats
+from .text import spell
+
+MAX_BINS = 100
+
+
+def binned_column(binning: Binning, training_values: Floats) -> Column:
+    name = binning.column
+    count = len(binning.edges) + 1 if binning.method == "edges" else binning.count
+    if not 2 <= count <= MAX_BINS or not np.isfinite(binning.edges).all():
+        raise Refusal("data.bad_bins", column=name, limit=MAX_BINS)
+    known = np.sort(training_values[~np.isnan(training_values)])
+    if binning.method == "edges":
+        found = list(binning.edges)
+    elif not len(known) or known[0] == known[-1]:
+        raise Refusal("data.nothing_to_bin", column=name)
+    else:
+        found = _equal_width(known, count) if binning.method == "width" else _equal_frequency(known, count)
+    edges = tuple(sorted({float(edge) for edge in found}))
+    shown = [spell(edge) for edge in edges]
+    levels = (f"≤ {shown[0]}", *(f"({low}, {high}]" for low, high in pairwise(shown)), f"> {shown[-1]}")
+    return Column(name, levels, edges)
+
+
+def bin_indices(column: Column, values: Floats) -> Floats:
+    return np.where(np.isnan(values), np.nan, np.searchsorted(column.edges, values))
+
+
+def _equal_width(ordered: Floats, count: int) -> list[float]:
+    low, high = float(ordered[0]), float(ordered[-1])
+    width = high / count - low / count
+    return [_readable(low * (1 - step / count) + high * (step / count), width) for step in range(1, count)]
+
+
+def _equal_frequency(ordered: Floats, count: int) -> list[float]:
+    """Equal values stay together, so each edge goes in the gap nearest to its share of the rows."""
+    gaps = np.flatnonzero(ordered[1:] > ordered[:-1]) + 1
+    nearest = (gaps[np.abs(gaps - len(ordered) * step / count).argmin()] for step in range(1, count))
+    pairs = ((float(ordered[gap - 1]), float(ordered[gap])) for gap in nearest)
+    return [_readable(low / 2 + high / 2, high / 2 - low / 2) for low, high in pairs]
+
+
+def _readable(edge: float, scale: float) -> float:
+    """Rounded to a thousandth of the scale or finer, so that the edge in a bin's name is the edge that is used."""
+    return round(edge, 3 - math.floor(math.log10(scale))) if scale else edge

@@ -1,0 +1,60 @@
+"""The built-in tables, each with the settings that grow its book's tree."""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from .choices import Choices
+from .read import read_table
+from .table import Table
+
+DATASETS = Path(__file__).parents[2] / "datasets"
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """`title`, `teaches`, `credit` and `remark` are keyed by language."""
+
+    name: str
+    title: dict[str, str]
+    teaches: dict[str, str]
+    credit: dict[str, str]
+    preset: str
+    sample: dict[str, str]
+    """An instructive row to classify; an empty value is unknown."""
+    remark: dict[str, str] = field(default_factory=lambda: {"en": "", "zh": ""})
+    """Where the source prints another number."""
+    choices: Choices = field(default_factory=Choices)
+    recipe: dict[str, Any] = field(default_factory=dict)
+    """What differs from the preset."""
+    files: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def table(self) -> Table:
+        return _read(self.files.get("table", self.name), self.name)
+
+    @cached_property
+    def validation(self) -> Table | None:
+        return self._further("validation")
+
+    @cached_property
+    def unlabelled(self) -> Table | None:
+        return self._further("unlabelled")
+
+    def _further(self, kind: str) -> Table | None:
+        return _read(self.files[kind], self.files[kind]) if kind in self.files else None
+
+
+@cache
+def examples() -> dict[str, Example]:
+    """In the gallery's order."""
+    catalogue = tomllib.loads((DATASETS / "catalogue.toml").read_text(encoding="utf-8"))
+    return {name: msgspec.convert({"name": name, **entry}, Example) for name, entry in catalogue.items()}
+
+
+def _read(stem: str, name: str) -> Table:
+    return read_table((DATASETS / f"{stem}.csv").read_text(encoding="utf-8"), name, header=True)

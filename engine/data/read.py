@@ -1,0 +1,73 @@
+"""The one way in for files and pasted text."""
+
+import re
+from dataclasses import replace
+
+from ..messages import Refusal
+from .grid import Grid, table_from_grid
+from .limits import check_size
+from .separated import read_markdown, read_separated
+from .table import Table
+
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_HEAD = 100_000
+"""The characters in which a format has to show itself."""
+
+
+def read_table(
+    content: bytes | str,
+    name: str,
+    *,
+    sheet: str | None = None,
+    header: bool | None = None,
+    keep_blank_rows: bool = False,
+) -> Table:
+    """Read a file's bytes or pasted text. The content tells the format; the name is only a label.
+
+    `header` says whether the table starts with column names, where the guess is wrong. `keep_blank_rows` is for rows
+    to classify, among which `,,,` is a row of unknowns.
+    """
+    check_size(len(content))
+    if isinstance(content, str):
+        grid = _read_text(content)
+    elif content.startswith(_WORKBOOK_SIGNATURES):
+        from .workbook import read_sheet
+
+        grid = read_sheet(content, sheet)
+    else:
+        grid = _read_text(_decode(content))
+    if header is not None and not grid.header:
+        grid = replace(grid, header=header)
+    return table_from_grid(grid, name, keep_blank_rows)
+
+
+def sheet_names(content: bytes | str) -> tuple[str, ...]:
+    """The sheets of a workbook. Anything else has none."""
+    if isinstance(content, str) or not content.startswith(_WORKBOOK_SIGNATURES):
+        return ()
+    from .workbook import open_workbook, worksheets
+
+    return worksheets(open_workbook(content))
+
+
+def _decode(content: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+    if encoding is None:
+        raise Refusal("data.not_a_table")
+    return content.decode(encoding, errors="replace")
+
+
+def _read_text(text: str) -> Grid:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if fence := re.search(r"^```\w* *\n", text[:_HEAD], re.MULTILINE):
+        text = text[fence.end() :].partition("\n```")[0]
+    head = text[:_HEAD]
+    if re.search(r"^[ \t]*@attribute\s", head, re.IGNORECASE | re.MULTILINE):
+        from .weka import read_arff
+
+        return read_arff(text)
+    if re.match(r'\s*(\[\s*[\[{]|\{\s*"|<\?xml|<!doctype|<html|<table|%PDF)', head, re.IGNORECASE):
+        raise Refusal("data.not_a_table")
+    return read_markdown(text) or read_separated(text)
