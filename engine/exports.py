@@ -25,8 +25,8 @@ RENDERERS: dict[Paper, Callable[[Document, Style], str]] = {
     "html": html_document,
     "tex": latex_document,
 }
-WALKED_STEPS = 400
-WALKED_DECISIONS = 40
+WALKED_STEPS = 240
+WALKED_DECISIONS = 20
 
 
 def solution(study: Study, form: Form = "md") -> str:

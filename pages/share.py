@@ -10,6 +10,6 @@ show_toolbar()
 paper, preview, files = st.columns([26, 48, 26])
 with files:
     show_lesson_files()  # first, so that a lesson can be opened whatever is wrong with the present one
-    show_link()
     show_walkthrough()
+    show_link()
 show_paper(paper, preview)

@@ -1,9 +1,9 @@
 """What a solution or a worksheet starts from: the rows and the settings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from ..data.dataset import Dataset
+from ..data.dataset import Column, Dataset
 from ..learn.recipe import Preset
 from ..messages import Message
 from .blocks import Grid, Inline, Line, Say
@@ -19,7 +19,7 @@ from .weakest_link import fine
 PRINTED_ROWS = 60
 """Of a longer table, only the start is printed."""
 PRINTED_ATTRIBUTES = 20
-ATTRIBUTES_ACROSS = 10
+LETTERS_ACROSS = 105
 
 
 @dataclass(frozen=True)
@@ -57,21 +57,38 @@ def row_to_classify(classification: Classification, problem: Problem) -> Iterato
     columns = classification.tree.data.attributes
     asked = sorted({node.split.attribute for node in classification.tests})[:PRINTED_ATTRIBUTES]
     listed = range(len(columns)) if len(columns) <= PRINTED_ATTRIBUTES else asked
-    for start in range(0, len(listed), ATTRIBUTES_ACROSS):
-        some = listed[start : start + ATTRIBUTES_ACROSS]
+    for some in _across_a_page(classification.tree.data, listed):
         cells = (classification.unseen.get(at) or cell(columns[at], float(classification.values[at])) for at in some)
         yield Grid(tuple(columns[at].name for at in some), (Line(tuple(cells)),))
 
 
 def _table(data: Dataset) -> Iterator[Part]:
     rows = range(len(data) if len(data) <= PRINTED_ROWS else LISTED_ROWS)
-    attributes = list(range(min(len(data.attributes), PRINTED_ATTRIBUTES)))
-    for start in attributes[::ATTRIBUTES_ACROSS]:
-        columns = attributes[start : start + ATTRIBUTES_ACROSS]
+    attributes = range(min(len(data.attributes), PRINTED_ATTRIBUTES))
+    for columns in _across_a_page(data, attributes):
         lines = (Line(row_cells(data, row, columns)) for row in rows)
         yield Grid(row_header(data, columns), (*lines, *left_out(len(data) - len(rows))))
     if len(attributes) < len(data.attributes):
         yield Say(Message("export.first_attributes", count=len(attributes)), "note")
+
+
+def _across_a_page(data: Dataset, attributes: Iterable[int]) -> list[list[int]]:
+    """The attributes in groups narrow enough to be read without shrinking. A Chinese letter is as wide as two."""
+
+    def width(column: Column) -> int:
+        texts = column.name, *(column.levels or ["0.0000"])
+        return 3 + max(len(text.encode("gb18030", "replace")) for text in texts)
+
+    groups: list[list[int]] = []
+    room = 0
+    for attribute in attributes:
+        needed = width(data.attributes[attribute])
+        if needed > room:
+            groups.append([])
+            room = LETTERS_ACROSS - width(data.target)
+        groups[-1].append(attribute)
+        room -= needed
+    return groups
 
 
 def _settings(problem: Problem) -> Mapping[str, Inline]:

@@ -126,18 +126,25 @@ def _classification(deck: Classification, problem: Problem) -> Iterator[Part]:
 
 
 def _on_paper(slide: Slide) -> Iterator[Block]:
+    """Without the node's rows and the action links. A curve goes beside the table of its points."""
+    curves: list[Block] = []
     for block in (*slide.blocks, *slide.aside):
         match block:
             case Say(message=Link(action=action)) if action:
                 pass
-            case Curve() if len(block.x) < CURVE_FROM:
-                pass
             case Grid(caption=None) if block.header[0] == Message("rows.number"):
                 pass
-            case Beside(blocks=(Grid() as rows, Grid() as cuts)) if any(line.mark == "gap" for line in rows.lines):
-                yield cuts  # a glimpse of many sorted rows proves nothing
+            case Curve():
+                curves = [block] * (len(block.x) >= CURVE_FROM)
+            case Beside(blocks=(Grid() as rows, cuts)):
+                glimpse = any(line.mark == "gap" for line in rows.lines)  # of many sorted rows, which proves nothing
+                yield Beside((*[rows] * (not glimpse), cuts, *curves))
+                curves = []
+            case Grid() if curves:
+                yield Beside((block, curves.pop()))
             case _:
                 yield block
+    yield from curves
 
 
 def _is_verdict(block: Block) -> bool:

@@ -94,8 +94,8 @@ def _choice(tree: Tree, name: Message | None) -> Iterator[Part]:
     recipe = tree.recipe
     quantities = [f"{recipe.impurity}_after", f"{recipe.impurity}_gain"]
     quantities += ["split_information", "gain_ratio"] * (recipe.choice != "decrease")
-    header = Message("export.attribute_a"), *(Symbol(quantity, name, "a") for quantity in quantities)
-    yield _form(header, [column.name for column in tree.data.attributes])
+    symbols = (Symbol(quantity, name, "a") for quantity in quantities)
+    yield _form((Message("export.attribute_a"), *symbols), [column.name for column in tree.data.attributes])
     if recipe.choice == "gain_ratio_above_average":
         yield Question(Symbol("average_gain"))
     yield Say(Message("export.split_on", blank=LONG_BLANK), "verdict")

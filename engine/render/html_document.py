@@ -1,6 +1,6 @@
 """A document as one HTML file for printing, with no script."""
 
-from ..explain.blocks import Curve, Diagram, Link
+from ..explain.blocks import Beside, Curve, Diagram, Link
 from ..explain.document import BLANK, LONG_BLANK, Document, Heading, Part, Question, Room, panels
 from ..messages import Message
 from .curves import curve_svg
@@ -49,6 +49,8 @@ class _DocumentWriter(HtmlWriter):
                 return f'<div class="ct-question"><span>{self.inline(part.symbol)}</span> {blanks}</div>'
             case Room():
                 return f'<div class="ct-room" style="--lines:{part.lines}"></div>'
+            case Beside():
+                return f'<div class="ct-beside">{"".join(map(self.part, part.blocks))}</div>'
             case Curve():
                 return f'<div class="ct-curve">{curve_svg(part, self.style)}</div>'
             case Diagram():

@@ -61,6 +61,10 @@ class _DocumentWriter(LatexWriter):
     def number(self, digits: str) -> str:
         return super().number(digits).replace("--", "–")
 
+    def times(self, side_by_side: bool) -> str:
+        """A long sum breaks between its terms, not inside one."""
+        return super().times(side_by_side) + r"\nobreak " * (not side_by_side)
+
     def part(self, part: Part) -> str:
         match part:
             case Heading():
@@ -74,7 +78,7 @@ class _DocumentWriter(LatexWriter):
             case Room():
                 return rf"\room{{{part.lines}}}"
             case Grid():
-                return "\n\\qquad\n".join(self.tables(part))
+                return "\n\n".join(self.tables(part))
             case Beside():
                 return "\n\\qquad\n".join(map(self.part, part.blocks))
             case Curve():

@@ -12,7 +12,7 @@ from .latex import LatexWriter
 from .style import class_colour, tint
 from .writer import Writer
 
-WIDTH, HEIGHT = 9.0, 2.2
+WIDTH, HEIGHT = 7.0, 2.2
 """A curve's size, in centimetres."""
 
 

@@ -30,7 +30,8 @@ def walkthrough(title: Message, chapters: Sequence[Chapter], style: Style) -> st
         own = {key: scene for each in frames for key, scene in each.scenes.items()}
         scenes.update({key: scene["svg"] for key, scene in own.items()})
         clicks = {key: scene["steps"] for key, scene in own.items()}
-        return {"name": chapter.name, "layout": chapter.layout, "frames": [f.data for f in frames], "clicks": clicks}
+        steps = [each.data for each in frames]
+        return {"name": chapter.name, "layout": chapter.layout, "frames": steps, "clicks": clicks}
 
     data = {"chapters": list(map(packed, chapters)), "scenes": scenes, "words": board_words(style)}
     # Only "</script" and "<!--" can end or derail a script element, and neither survives this.

@@ -66,12 +66,14 @@ def show_link() -> None:
         if not (query := link_query(lesson)):
             st.caption(say("share.no_link"))
             return
-        place = Message(f"app.{lesson.page}")
+        place = Message("share.page", page=Message(f"app.{lesson.page}"))
         if lesson.page in lesson.steps:
             step = lesson.steps[lesson.page] + 1
             query, place = f"{query}&step={step}", Message("share.at_step", page=place, step=step)
         st.caption(say("share.link_help", place=place))
-        st.code(urljoin(st.context.url or "", f"{lesson.page}?{query}"), language=None)
+        # Streamlit serves the landing page at the root only, and answers /grow with "Page not found".
+        path = "./" if lesson.page == "grow" else lesson.page
+        st.code(urljoin(st.context.url or "", f"{path}?{query}"), language=None, wrap_lines=True)
 
 
 def show_walkthrough() -> None:
