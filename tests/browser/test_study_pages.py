@@ -64,4 +64,5 @@ def test_compare_and_concepts(learner):
     expect(page.locator(".ct-verdict")).to_contain_text("Half and half")
     learner.press("Instability and forests")
     page.get_by_text("Each node sees 2 of 4").click()
+    learner.settle()
     expect(page.locator(".js-plotly-plot")).to_contain_text("Random forest")
