@@ -18,4 +18,4 @@ def main() -> None:
     shell.show(PAGES, SECTIONS, landing="grow")
 
 
-app = st.App(main, middleware=server.MIDDLEWARE, routes=server.ROUTES)
+app = st.App(main, middleware=server.MIDDLEWARE, routes=server.ROUTES, lifespan=server.sweeping)

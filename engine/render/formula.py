@@ -42,7 +42,7 @@ class Typesetter:
             case "negative":
                 return self.minus() + part(first, PRODUCT)
             case "log2":
-                return self.log2(part(first, PRODUCT))
+                return self.log2(part(first, PRODUCT) if first.operands else self.brackets(part(first), tall=False))
             case "sqrt":
                 return self.root(part(first))
             case "max":

@@ -39,7 +39,7 @@ def show_board(
         return said if isinstance(said, dict) and said.get("deck") == name else None
 
     def moved() -> None:
-        if position := own("position"):
+        if (position := own("position")) and position["moved"]:
             state.set_step(page, int(position["step"]))
 
     def acted() -> None:

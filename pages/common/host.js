@@ -25,7 +25,8 @@ function report(board) {
   }
   board.timer = null;
   board.component.setStateValue("position", {
-    deck: board.deck, step: board.step, moves: board.moves, wanted: wanted(board),
+    deck: board.deck, step: board.step, moves: board.moves, moved: board.moves > board.component.data.moves,
+    wanted: wanted(board),
     scenes: [...board.scenes.keys()].slice(-24), asked: ++board.asked,
   });
 }

@@ -1,17 +1,27 @@
-"""What the app adds to Streamlit's web server: a cookie that outlives a reload, and Plotly's script."""
+"""What the app adds to Streamlit's web server: a cookie that outlives a reload, two routes, and a sweep."""
 
+import asyncio
+import gc
 import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.resources import files
+from typing import Any
 
+import pyarrow
 from starlette.datastructures import MutableHeaders
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import FileResponse
+from starlette.responses import FileResponse, RedirectResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import runtime
+
+from .store import WORKSPACES
 
 COOKIE = "chalktree"
+SWEEP_EVERY = 20
 
 # Starlette would spool any upload over 1 MB to a temporary file. At 0 it never does.
 MultiPartParser.spool_max_size = 0
@@ -44,5 +54,31 @@ def plotly_script(_: Request) -> FileResponse:
     return FileResponse(path, media_type="text/javascript", headers={"cache-control": "max-age=86400"})
 
 
+def landing_page(request: Request) -> RedirectResponse:
+    """Streamlit serves the landing page only at the root, but its name is an address that people will try."""
+    return RedirectResponse(f"./?{request.url.query}".rstrip("?"))
+
+
+@asynccontextmanager
+async def sweeping(_: object) -> AsyncIterator[None]:
+    """Caches drop what has expired only when they are used, and an idle server should let go of tables too."""
+
+    async def sweep() -> None:
+        held = 0
+        while True:
+            await asyncio.sleep(SWEEP_EVERY)
+            # Closed tabs wait in a cache of Streamlit's that has no public name.
+            manager: Any = runtime.get_instance()._session_mgr
+            manager._session_storage._cache.expire()
+            held, before = WORKSPACES.expire() + manager.num_sessions(), held
+            if held < before and not manager.num_active_sessions():
+                gc.collect()
+                pyarrow.default_memory_pool().release_unused()
+
+    task = asyncio.create_task(sweep())
+    yield
+    task.cancel()
+
+
 MIDDLEWARE = [Middleware(with_cookie)]
-ROUTES = [Route("/chalktree-plotly.js", plotly_script)]
+ROUTES = [Route("/chalktree-plotly.js", plotly_script), Route("/grow", landing_page)]

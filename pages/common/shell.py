@@ -37,7 +37,7 @@ def show(folder: Path, sections: dict[str, tuple[str, ...]], landing: str) -> No
     current = page.url_path or landing
     if "arrived" not in st.session_state:
         st.session_state.arrived = True
-        state.guarded(_follow_link)(current)
+        state.guarded(_follow_link)(current if current != "share" else landing)
     if (destination := st.session_state.pop("destination", current)) != current and destination in pages:
         st.switch_page(pages[destination])
     # Every run renews the lesson's time in the store. A lesson saved from Share reopens on the page seen before it.

@@ -20,7 +20,6 @@ KEPT_FOR = float(os.environ.get("CHALKTREE_KEEP_SECONDS", 4 * 3600))
 STORE_BYTES = 1024 * MEGABYTE
 EXAMPLE_RESULT_BYTES = 192 * MEGABYTE
 OWN_RESULT_BYTES = 96 * MEGABYTE
-SWEEP_EVERY = 60
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,13 @@ class Shelf:
         with self.lock:
             self.cache[key] = value
 
+    def expire(self) -> int:
+        """Drop what is out of date, and say how many items are left."""
+        with self.lock:
+            if isinstance(self.cache, TTLCache):
+                self.cache.expire()
+            return len(self.cache)
+
 
 def results_shelf(size: int) -> Shelf:
     """However large they are, a table's last few results fit, so that a step never regrows its tree."""
@@ -71,14 +77,5 @@ def workspace_store(size: int, seconds: float, timer: Any = time.monotonic) -> S
     return Shelf(TTLCache(size, seconds, timer, getsizeof=lambda workspace: min(workspace.nbytes, size)))
 
 
-def _sweep() -> None:
-    """A cache expires things only when it is used, and an idle server should let go of tables too."""
-    while True:
-        time.sleep(SWEEP_EVERY)
-        with WORKSPACES.lock:
-            WORKSPACES.cache.expire()  # type: ignore[attr-defined]
-
-
 WORKSPACES = workspace_store(STORE_BYTES, KEPT_FOR)
 EXAMPLE_RESULTS = results_shelf(EXAMPLE_RESULT_BYTES)
-threading.Thread(target=_sweep, name="sweep", daemon=True).start()

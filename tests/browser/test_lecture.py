@@ -71,7 +71,7 @@ def test_a_link_opens_on_its_step_and_a_tie_can_be_turned(learner):
 
 
 def test_a_number_gets_its_curve(learner):
-    page = learner.open("?example=watermelon_3_0&step=8")
+    page = learner.open("grow?example=watermelon_3_0&step=8")
     expect(page.locator(".ct-aside .ct-best")).to_contain_text("0.3815")
     expect(learner.at_step(8).locator(".js-plotly-plot .point")).to_have_count(17)
 
@@ -120,8 +120,8 @@ def test_a_huge_tree_unfolds_zooms_and_downloads(learner):
 def test_titanic_from_upload_to_a_passenger_of_unknown_age(learner):
     page = learner.open("data")
     learner.upload(DATASETS / "titanic_train.csv")
-    learner.choose("Predict", "Pclass")
-    learner.choose("Predict", "Survived")
+    learner.choose("Target", "Pclass")
+    learner.choose("Target", "Survived")
     learner.visit("Grow")
     for algorithm, verdict in ("ID3", "gain, 0.218"), ("CART", "Split on Sex"), ("C4.5", "gain ratio, 0.232"):
         learner.press(algorithm)

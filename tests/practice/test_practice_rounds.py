@@ -82,8 +82,7 @@ def check_round(asked):
             why = [block for _, mark in answer.options for block in mark.why]
         elif isinstance(answer, Number):
             working = Writer().formula(answer.lines[-1].term).replace(" / ", "/")
-            # In plain text, J48's penalty log₂(4) / 5 reads as the logarithm of a fraction.
-            assert "…" in working or "− log₂" in working or answer.mark(working).outcome == "right", working
+            assert "…" in working or answer.mark(working).outcome == "right", working
             why = [block for slip in answer.slips for block in answer.mark(repr(float(slip.value))).why]
         else:
             assert answer.mark(repr(answer.best.threshold)).outcome == "right"
