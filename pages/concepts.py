@@ -82,7 +82,7 @@ def instability() -> None:
     def vote(subset: bool) -> Vote:
         return study.remember(("vote", data, subset, seed), lambda progress: Vote.on(data, subset, seed, progress))
 
-    with picture.container():  # for a progress bar, which would otherwise push the chart out of its place
+    with picture:
         bagging, forest = vote(False), vote(True) if at_random else None
     with trees:
         show_trees((forest or bagging).diagrams(), "concept-trees", 270)
