@@ -9,7 +9,16 @@ import numpy as np
 
 from .choices import Choices
 from .dataset import Bools, Floats, Ints
-from .numbers import DATE, MISSING_MARKS, Numbers, looks_like_number, read_dates, read_numbers
+from .numbers import (
+    DATE,
+    MISSING_MARKS,
+    Numbers,
+    looks_like_number,
+    read_dates,
+    read_numbers,
+    shared_unit,
+    without_unit,
+)
 from .table import Table
 from .text import Text, blank, factorize, is_among, is_filled, matches
 
@@ -32,6 +41,8 @@ class Field:
     """The table's rows that count, in order."""
     choices: Choices
     table_uses_commas: bool = False
+    expected_unit: str | None = None
+    """None to look for one."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -75,7 +86,15 @@ class Field:
             return Numbers(read_dates(self.text))
         said = self.name in self.choices.decimal_comma + self.choices.decimal_point
         comma = self.name in self.choices.decimal_comma if said else None
-        return read_numbers(self.text, comma, table_uses_commas=self.table_uses_commas)
+        return read_numbers(without_unit(self.text, self.unit), comma, table_uses_commas=self.table_uses_commas)
+
+    @cached_property
+    def unit(self) -> str:
+        """A few values like 1st or 2等 are names of categories, unless the learner says otherwise."""
+        if self.expected_unit is not None or self.given_numbers is not None:
+            return self.expected_unit or ""
+        unit = shared_unit(self.text.take(np.flatnonzero(self.known)[:50]).to_pylist())
+        return unit if unit and (self.name in self.choices.numeric or self.distinct_count > 5) else ""
 
     @cached_property
     def finite(self) -> Floats:

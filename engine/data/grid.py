@@ -87,7 +87,8 @@ def _first_row(head: Rows) -> int:
         if is_full_of_names(head[place]):
             above, below = head[: place + 1], head[place + 1 :]
             pairs = zip(zip(*above, strict=True), zip(*below, strict=True), strict=True)
-            return start if any(set(top) & set(rest) - {""} for top, rest in pairs) else place
+            recurring = (cell for top, rest in pairs for cell in set(top) & set(rest))
+            return start if any(cell and not looks_like_number(cell) for cell in recurring) else place
     return start
 
 
@@ -98,17 +99,25 @@ def _is_header(first: Sequence[str], rows: Rows) -> bool:
     if not rows:
         return not any(map(looks_like_number, first))
     like = unlike = 0
-    stands_out = False
-    for top, column in zip(first, zip(*rows, strict=True), strict=True):
+    stands_out = is_measurement = False
+    others = [row for row in rows if row != first] or rows
+    for place, top in enumerate(first):
+        column = [row[place] for row in rows]
         known = [cell for cell in column if cell and cell not in MISSING_MARKS]
         if not known or not top or top in MISSING_MARKS:
             continue
-        is_numeric = all(map(looks_like_number, known))
+        # Copies of the first row say nothing here: they may be a repeated header.
+        differing = [row[place] for row in others if row[place] and row[place] not in MISSING_MARKS]
+        is_numeric = all(map(looks_like_number, differing or known))
         if is_numeric and not looks_like_number(top):
             return True
+        # A year may name a column, but hardly a fraction.
+        is_measurement |= is_numeric and (len(rows) < 5 or not top.isdigit())
         fits = is_numeric or top in known
         stands_out = not fits and 2 * len(set(known)) <= len(known)
         like, unlike = like + fits, unlike + stands_out
+    if is_measurement:
+        return False
     # The last column usually holds the classes, so a word seen only at its top is a name.
     return stands_out or like <= 2 * unlike or (3 * like < 2 * len(first) and not any(map(looks_like_number, first)))
 

@@ -61,6 +61,9 @@ def number_notes(field: Field) -> list[Note]:
         notes.append(Note(message, Message("data.fix_categorical"), choices.read_as(name, "categorical")))
     elif name in choices.numeric and field.holds_dates:
         notes.append(Note(Message("data.dates_as_numbers", column=name)))
+    if field.unit:
+        message = Message("data.unit", column=name, unit=field.unit)
+        notes.append(Note(message, Message("data.fix_categorical"), choices.read_as(name, "categorical")))
     if (infinite := np.isinf(numbers.values)).any():
         place = int(np.argmax(infinite))
         notes.append(Note(Message("data.infinite", count=int(infinite.sum()), **_cell(field, place))))

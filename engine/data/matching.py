@@ -37,6 +37,7 @@ class Layout:
     choices: Choices
     comma_columns: tuple[str, ...]
     """Where the training table had decimal commas."""
+    units: dict[str, str]
 
 
 def match_rows(table: Table, layout: Layout, rows: Ints | None = None) -> NewRows:
@@ -104,8 +105,6 @@ def checked_target(target: Column, y: Floats) -> Floats | Ints:
 def _aligned(table: Table, layout: Layout) -> Table:
     """The table under the training table's names: despite their case, or by position if it has no header."""
     wanted = [*(column.name for column in layout.attributes), layout.target.name]
-    if set(wanted[:-1]) <= set(table.names) and len(table.names) < len(wanted):
-        return table
     if table.names == tuple(map(stand_in_name, range(len(table.names)))):
         without_target = [name for name in layout.names if name != layout.target.name]
         orders = (layout.names, without_target, wanted, wanted[:-1])
@@ -117,7 +116,7 @@ def _aligned(table: Table, layout: Layout) -> Table:
 
 
 def _field(table: Table, name: str, rows: Ints, layout: Layout) -> Field:
-    return Field(table, name, rows, layout.choices, table_uses_commas=name in layout.comma_columns)
+    return Field(table, name, rows, layout.choices, name in layout.comma_columns, layout.units.get(name, ""))
 
 
 def _encode(field: Field, column: Column) -> Floats:

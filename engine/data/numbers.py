@@ -73,6 +73,20 @@ def read_numbers(text: Text, decimal_comma: bool | None = None, *, table_uses_co
     return Numbers(values[codes], decimal_comma, doubtful_row, first_row(matches(words, ".*%") & ~np.isnan(values)))
 
 
+def shared_unit(cells: list[str]) -> str:
+    """The unit that follows every one of these numbers, as in 30℃ or 125 kg; empty if there is none."""
+    found = [re.fullmatch(r"(.*\d) ?([^\d\s%+.]{1,5})", cell) for cell in cells]
+    units = {parts[2] if parts and looks_like_number(parts[1]) else "" for parts in found}
+    return units.pop() if len(units) == 1 else ""
+
+
+def without_unit(text: Text, unit: str) -> Text:
+    if not unit:
+        return text
+    bare = pc.utf8_rtrim(pc.utf8_slice_codeunits(text, 0, -len(unit)), " ")
+    return pc.if_else(pc.ends_with(text, unit), bare, text)
+
+
 def read_dates(text: Text) -> Floats:
     """Dates that begin with the year, as numbers in the same order: 2024-03-09 is 20240309."""
     words, codes = factorize(text)

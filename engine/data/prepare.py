@@ -58,7 +58,7 @@ def prepare(table: Table, choices: Choices, validation: Table | None = None, tes
     target_name, target_notes = find_target(table, choices)
     rows, row_notes = data_rows(table, choices)
     commas = any(table.numbers(name) is None and has_decimal_commas(table.text(name, 200)) for name in table.names)
-    whole_target = Field(table, target_name, rows, choices, commas)
+    whole_target = Field(table, target_name, rows, choices, commas, None if choices.task == "regression" else "")
     target, y, rows, label_notes = _read_target(whole_target)
 
     fields = [Field(table, name, rows, choices, commas) for name in table.names if name != target_name]
@@ -82,7 +82,9 @@ def prepare(table: Table, choices: Choices, validation: Table | None = None, tes
 
     numbers = [field for field in chosen if field.name in numeric] + [whole_target] * target.is_numeric
     comma_columns = tuple(field.name for field in numbers if field.numbers.decimal_comma)
-    layout = Layout(table.names, data.attributes, target, choices, comma_columns)
+    layout = Layout(
+        table.names, data.attributes, target, choices, comma_columns, {field.name: field.unit for field in numbers}
+    )
     for place, other in enumerate((validation, test)):
         if other is not None:
             held[place], more = match_dataset(other, layout)

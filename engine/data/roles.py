@@ -26,7 +26,7 @@ def find_target(table: Table, choices: Choices) -> tuple[str, list[Note]]:
     """The last column that has values, unless another is plainly named as the target."""
     if choices.target is not None:
         return choices.target, []
-    with_values = (name for name in reversed(table.names) if is_filled(table.text(name, 10_000)).any())
+    with_values = (name for name in table.names[:0:-1] if is_filled(table.text(name, 10_000)).any())
     last = next(with_values, table.names[-1])
     by_name = {name.casefold(): name for name in table.names}
     named = next((by_name[word] for word in _TARGET_NAMES if word in by_name), None)

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, takewhile
 
 import pyarrow as pa
 
@@ -14,6 +14,8 @@ from .grid import HEAD_ROWS, Grid, grid_from_rows
 from .limits import check_shape
 
 _MIXED_COMMAS = ",，"
+_WIDE_GAPS = "\t  "
+"""Columns lined up with two or more spaces, whose values may hold single ones."""
 _SEPARATORS = ("\t", ";", ",", "，", _MIXED_COMMAS, "；", "|")
 """Of two that fit equally well the earlier wins: the commas of a semicolon file are decimal commas."""
 _SAMPLE = 200_000
@@ -24,7 +26,7 @@ def read_markdown(text: str) -> Grid | None:
     """The first Markdown table, if there is one."""
     rule = _MARKDOWN_RULE.search(text[:_SAMPLE])
     above = text[: rule.start()].splitlines() if rule else []
-    if not rule or not above or "|" not in above[-1]:
+    if not rule or not above or "|" not in above[-1] or "|" in "".join(above[-2:-1]):
         return None
     rows = []
     for line in [above[-1], *text[rule.end() + 1 :].split("\n")]:
@@ -46,6 +48,8 @@ def read_separated(text: str) -> Grid:
         return grid
     lines = _split(text, separator[0])
     _name_row_labels([row for _, row in lines])
+    if separator == " ":
+        _rejoin_titles([row for _, row in lines])
     return grid_from_rows([row for _, row in lines], _check_widths(lines))
 
 
@@ -53,6 +57,8 @@ def _standardise(text: str, separator: str) -> str:
     """The text with a single character between cells."""
     if separator == " ":
         return re.sub(r"(?m)^ +| +$", "", re.sub("[\t\xa0\u3000]", " ", text))
+    if separator == _WIDE_GAPS:
+        return re.sub("[ \t\u3000]{2,}", "\t", re.sub(r"(?m)^ +| +$", "", text))
     return text.replace("，", ",") if separator == _MIXED_COMMAS else text
 
 
@@ -72,6 +78,8 @@ def _find_separator(sample: str) -> str:
 
     best = max(_SEPARATORS, key=fit)
     (cuts_most, share), (spaces_cut_most, space_share) = fit(best), fit(" ")
+    if not cuts_most and fit(_WIDE_GAPS) > max((spaces_cut_most, space_share), (True, 0)):
+        return _WIDE_GAPS
     # Spaces also occur inside values, so they need more than a better fit.
     commas_are_decimal = best == "," and not re.search(r"\D,|,\D", sample)
     tabs_are_spaces = best == "\t" and space_share == 1
@@ -108,6 +116,14 @@ def _name_row_labels(rows: list[list[str]]) -> None:
         rows[0].insert(0, "")
 
 
+def _rejoin_titles(rows: list[list[str]]) -> None:
+    """Spaces cannot mark an empty cell, so opening lines of another length than the rest are sentences."""
+    usual = Counter(map(len, rows)).most_common(1)[0][0]
+    if len(set(map(len, rows[-3:]))) == 1:
+        for row in takewhile(lambda row: len(row) != usual, rows):
+            row[:] = [" ".join(row)]
+
+
 def _check_widths(numbered: Iterable[tuple[int, list[str]]]) -> tuple[Message, ...]:
     """Refuse a line with cells to spare, since some are then in the wrong column, and note lines that stop short."""
     lines = [(line, row) for line, row in numbered if len(row) > 1]
@@ -130,8 +146,10 @@ def _split_regular(text: str, separator: str) -> Grid | None:
     """A large file at Arrow's speed, provided that below its title every line has the same number of cells."""
     from pyarrow import csv as arrow
 
-    if not separator.isascii() or separator == " " or f'{separator} "' in text:
+    if f'{separator} "' in text or (separator == " " and "  " in text):
         return None
+    if not separator.isascii():
+        return None if '"' in text or "\t" in text else _split_regular(text.replace(separator, "\t"), "\t")
     width = Counter(_widths(text, separator) or [1]).most_common(1)[0][0]
     check_shape(columns=width)
     title = re.match(rf"(?:[^\n\"{re.escape(separator)}]*\n){{0,{HEAD_ROWS}}}", text)

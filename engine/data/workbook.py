@@ -41,8 +41,8 @@ def read_sheet(content: bytes, name: str | None) -> Grid:
     if not names:
         raise Refusal("data.empty")
     try:
-        sheet = book.get_sheet_by_name(name) if name is not None else _first_table(book, names)
-    except CalamineError:
+        sheet = _load(book, name) if name is not None else _first_table(book, names)
+    except (CalamineError, ValueError):
         raise Refusal("data.bad_workbook") from None
     check_shape(sheet.height - HEAD_ROWS, sheet.width - HEAD_ROWS)
     rows = [[_spell_cell(cell) for cell in row] for row in sheet.to_python(preserve_errors=True)]
@@ -51,9 +51,13 @@ def read_sheet(content: bytes, name: str | None) -> Grid:
     return grid_from_rows(rows, (Message("data.sheet", sheet=sheet.name, others=others),) if others else ())
 
 
+def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=True)
+
+
 def _first_table(book: CalamineWorkbook, names: tuple[str, ...]) -> CalamineSheet:
     smaller = []
-    for sheet in map(book.get_sheet_by_name, names):
+    for sheet in (_load(book, name) for name in names):
         if sheet.width > 1 and sheet.height > 3:
             return sheet
         smaller.append(sheet)

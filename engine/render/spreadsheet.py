@@ -1,6 +1,5 @@
 """Tables to download."""
 
-import html
 import io
 import math
 from numbers import Real
@@ -21,18 +20,11 @@ def workbook(frame: pd.DataFrame) -> bytes:
         # The text format keeps a cell like =1+1 from becoming a formula when someone edits it.
         text, heading = book.add_format({"num_format": "@"}), book.add_format({"num_format": "@", "bold": True})
         for column, (name, cells) in enumerate(frame.items()):
-            sheet.write_string(0, column, _literal(spell(name)), heading)
+            sheet.write_string(0, column, spell(name), heading)
             sheet.set_column(column, column, min(40, max(10, len(spell(name).encode()) + 2)))
             for row, cell in enumerate(cells.tolist(), 1):
                 if isinstance(cell, Real) and not isinstance(cell, bool) and math.isfinite(cell):
                     sheet.write_number(row, column, cell)
                 elif spelled := spell(cell):
-                    sheet.write_string(row, column, _literal(spelled), text)
+                    sheet.write_string(row, column, spelled, text)
     return content.getvalue()
-
-
-def _literal(text: str) -> str:
-    """XlsxWriter copies a string that looks like <r>…</r> into the file as XML, so such a string gets that form."""
-    if text.startswith("<r>") and text.endswith("</r>"):
-        return f"<r><t>{html.escape(text, quote=False)}</t></r>"
-    return text
