@@ -3,13 +3,15 @@
 import re
 from dataclasses import replace
 
-from ..messages import Refusal
+from ..messages import Message, Refusal
 from .grid import Grid, table_from_grid
 from .limits import check_size
 from .separated import read_markdown, read_separated
 from .table import Table
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SURE_ENOUGH = 0.05
+"""Below this confidence, about half of chardet's guesses at tables are wrong."""
 _HEAD = 100_000
 """The characters in which a format has to show itself."""
 
@@ -35,7 +37,9 @@ def read_table(
 
         grid = read_sheet(content, sheet)
     else:
-        grid = _read_text(_decode(content))
+        text, doubts = _decode(content)
+        grid = _read_text(text)
+        grid = replace(grid, notes=(*doubts, *grid.notes))
     if header is not None and not grid.header:
         grid = replace(grid, header=header)
     return table_from_grid(grid, name, keep_blank_rows)
@@ -50,13 +54,18 @@ def sheet_names(content: bytes | str) -> tuple[str, ...]:
     return worksheets(open_workbook(content))
 
 
-def _decode(content: bytes) -> str:
+def _decode(content: bytes) -> tuple[str, tuple[Message, ...]]:
     import chardet
 
-    encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
-    if encoding is None:
+    guess = chardet.detect(content, max_bytes=len(content) + 1)
+    if guess["encoding"] is None:
         raise Refusal("data.not_a_table")
-    return content.decode(encoding, errors="replace")
+    try:
+        text = content.decode(guess["encoding"])
+    except UnicodeDecodeError as error:  # replacing the bad bytes could make two values one
+        raise Refusal("data.mixed_encodings", line=content.count(b"\n", 0, error.start) + 1) from error
+    sure = guess["confidence"] >= _SURE_ENOUGH
+    return text, () if sure else (Message("data.unsure_encoding", encoding=guess["encoding"]),)
 
 
 def _read_text(text: str) -> Grid:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import count
 from typing import Any, Literal
 
@@ -77,5 +78,7 @@ def _frames(deck: Deck, name: str, wanted: list[int]) -> dict[int, Frame]:
     for number in wanted:
         if frames and time.monotonic() > deadline:
             break
-        frames[number] = study.remember((name, number), lambda _: frame(deck, number, study.lesson.style))  # noqa: B023
+        work = partial(frame, deck, number, study.lesson.style)
+        # A class goes through an example's steps together. Anyone else's are seen once, and the browser keeps them.
+        frames[number] = study.remember((name, number), lambda _: work()) if study.lesson.example else work()  # noqa: B023
     return frames
