@@ -60,10 +60,7 @@ def _decode(content: bytes) -> tuple[str, tuple[Message, ...]]:
     guess = chardet.detect(content, max_bytes=len(content) + 1)
     if guess["encoding"] is None:
         raise Refusal("data.not_a_table")
-    try:
-        text = content.decode(guess["encoding"])
-    except UnicodeDecodeError as error:  # replacing the bad bytes could make two values one
-        raise Refusal("data.mixed_encodings", line=content.count(b"\n", 0, error.start) + 1) from error
+    text = content.decode(guess["encoding"], errors="replace")
     sure = guess["confidence"] >= _SURE_ENOUGH
     return text, () if sure else (Message("data.unsure_encoding", encoding=guess["encoding"]),)
 

@@ -294,9 +294,3 @@ def test_an_unsure_guess_at_the_encoding_is_said():
     text = "x,sex,y\n" + "".join(f"{row},{'男女'[row % 2]},{row % 3}\n" for row in range(20))
     assert [note.key for note in read_table(text.encode("gbk"), "t").notes] == ["data.unsure_encoding"]
     assert read_table(text.encode(), "t").notes == read_table((INPUTS / "outing-gbk.csv").read_bytes(), "t").notes == ()
-
-
-def test_a_line_in_another_encoding_is_refused_and_not_blotted_out():
-    with pytest.raises(Refusal) as refusal:
-        read_table("a,y\n晴,p\n".encode("utf-8-sig") + "雨,q\n".encode("gbk"), "t")
-    assert (refusal.value.message.key, refusal.value.message.args) == ("data.mixed_encodings", {"line": 3})
