@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, TypeVar, get_args
 
 import pandas as pd
+from propcache.api import cached_property
 
 from .data.dataset import Floats
 from .data.examples import examples
@@ -50,13 +50,16 @@ class Study:
         given = self.lesson.table, self.lesson.choices, self.lesson.validation, self.lesson.test
         return self.remember(("read", *given), lambda _: prepare(*given))
 
+    def replacing(self, **changes: Any) -> "Study":
+        """The study of the lesson with exactly these fields changed. What has been worked out is shared."""
+        return replace(self, lesson=replace(self.lesson, **changes))
+
     def fitted(self) -> "Study":
         """This study, switched to CART if the target is a number and the algorithm needs classes."""
         lesson = self.lesson
         if self.prepared.train.is_regression and lesson.recipe.impurity not in ("gini", "variance"):
-            return replace(
-                self, lesson=replace(lesson, example=None).with_preset("cart").revised(example=lesson.example)
-            )
+            plain_cart = replace(lesson, example=None).with_preset("cart")
+            return replace(self, lesson=replace(plain_cart, example=lesson.example))
         return self
 
     def grown(self, recipe: Recipe) -> Tree:
@@ -113,6 +116,11 @@ class Study:
     def chosen_tree(self) -> Tree:
         return self.pruned if self.lesson.use_pruned else self.tree
 
+    @property
+    def final_tree(self) -> Tree:
+        """Outside the app, where nothing chooses between the two: pruned if the lesson names a pruner."""
+        return self.pruned if self.lesson.pruner else self.tree
+
     @cached_property
     def tour(self) -> Tour:
         tree = self.chosen_tree
@@ -133,8 +141,7 @@ class Study:
         tree, lesson = self.chosen_tree, self.lesson
 
         def under(missing: Missing) -> Classification:
-            other = replace(lesson, recipe=replace(lesson.recipe, missing=missing))
-            return replace(self, lesson=other).classification()
+            return self.replacing(recipe=replace(lesson.recipe, missing=missing)).classification()
 
         def work(_: Progress | None) -> Classification:
             encoded = encode_rows(table_from_frame(pd.DataFrame([self.row], dtype=str)), self.prepared)

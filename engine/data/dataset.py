@@ -1,11 +1,11 @@
 """A table encoded as numbers, ready to learn from."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]

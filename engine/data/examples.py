@@ -2,11 +2,12 @@
 
 import tomllib
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from propcache.api import cached_property
 
 from .choices import Choices
 from .read import read_table

@@ -3,10 +3,10 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from propcache.api import cached_property
 
 from ..messages import Message, Refusal
 from .dataset import Floats

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 
 from ..data.dataset import Floats
 from ..learn.classify import descend, predict, primary_branch, rows_at, verdicts

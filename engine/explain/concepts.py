@@ -1,9 +1,9 @@
 """Three short lessons: impurity, why gain ratio, and overfitting. The fourth is in `instability.py`."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 
 from ..data.dataset import Column, Dataset, Floats
 from ..learn.contest import Contest

@@ -3,10 +3,10 @@
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property
 from itertools import product
 
 import numpy as np
+from propcache.api import cached_property
 
 from ..learn.contest import Contest
 from ..learn.recipe import Recipe

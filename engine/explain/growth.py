@@ -1,9 +1,10 @@
 """A tree's growth as steps: each node's rows, each attribute in turn, the choice; and one step for a leaf."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
+from propcache.api import cached_property
 
 from ..data.dataset import Ints
 from ..learn.contest import Contest

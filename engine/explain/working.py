@@ -1,10 +1,10 @@
 """The arithmetic of one node and one test, written out by the formulas that grew the tree."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import permutations
 
 import numpy as np
+from propcache.api import cached_property
 
 from ..data.dataset import Floats, Ints
 from ..learn import criteria, j48

@@ -4,10 +4,10 @@ Growing keeps only the winners. This runs the same search again on one node's ro
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from propcache.api import cached_property
 
 from ..data.dataset import Bools, Floats
 from .candidates import either_side, remaining_impurity

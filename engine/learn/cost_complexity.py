@@ -1,10 +1,10 @@
 """CART's pruning: charge α for every leaf, and keep the subtree whose cost plus charges is least."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from heapq import heappop, heappush
 
 import numpy as np
+from propcache.api import cached_property
 
 from ..data.dataset import Bools, Dataset, Floats, Ints
 from ..data.sampling import folds

@@ -6,11 +6,11 @@ the children in that order leaves every child sorted too.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, Self
 
 import numpy as np
+from propcache.api import cached_property
 
 from ..data.dataset import Bools, Column, Dataset, Floats, Ints
 from .groups import Array, Groups, RunningTotals, ranges

@@ -5,11 +5,11 @@ This is what lets the grower treat all nodes of one depth together. Nothing here
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from ..data.dataset import Floats, Ints
 

@@ -1,9 +1,9 @@
 """The pruning methods behind one door, and cross-validation of growing and pruning together."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 
 from ..data.dataset import Dataset
 from ..data.sampling import folds

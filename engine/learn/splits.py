@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from ..data.dataset import Bools, Dataset, Floats, Ints
 from .groups import ranges

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
+from propcache.api import cached_property
 
 from ..data.dataset import Dataset, Floats, Ints
 from .recipe import Recipe

@@ -1,10 +1,10 @@
 """The three kinds of answer, and what each makes of a learner's response."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from propcache.api import cached_property
 
 from ...learn.contest import Options
 from ...learn.splits import Split

@@ -2,8 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
+
+from propcache.api import cached_property
 
 from ..terms import OPERATIONS, Term
 from .calculation import Lines, carried_through, rebuilt
