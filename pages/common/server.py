@@ -1,7 +1,9 @@
 """What the app adds to Streamlit's web server: a cookie that outlives a reload, two routes, and a sweep."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -59,23 +61,29 @@ def landing_page(request: Request) -> RedirectResponse:
     return RedirectResponse(f"./?{request.url.query}".rstrip("?"))
 
 
+def sweep() -> None:
+    """Caches drop what has expired only when they are used, and an idle server should let go of tables too."""
+    # Closed tabs wait in a cache that has no public name, and Streamlit's own loop keeps the last one even longer.
+    manager: Any = runtime.get_instance()._session_mgr
+    closed = [tab.session for _, tab in manager._session_storage._cache.expire()]
+    for session in closed:
+        session._session_state = type(session.session_state)()
+    if WORKSPACES.expire() or closed:
+        if not manager.num_active_sessions():  # a full collection would stall anyone who is stepping
+            gc.collect()
+        pyarrow.default_memory_pool().release_unused()
+        if platform.libc_ver()[0] == "glibc":  # which otherwise keeps freed memory for itself
+            ctypes.CDLL(None).malloc_trim(0)
+
+
 @asynccontextmanager
 async def sweeping(_: object) -> AsyncIterator[None]:
-    """Caches drop what has expired only when they are used, and an idle server should let go of tables too."""
-
-    async def sweep() -> None:
-        held = 0
+    async def keep_sweeping() -> None:
         while True:
             await asyncio.sleep(SWEEP_EVERY)
-            # Closed tabs wait in a cache of Streamlit's that has no public name.
-            manager: Any = runtime.get_instance()._session_mgr
-            manager._session_storage._cache.expire()
-            held, before = WORKSPACES.expire() + manager.num_sessions(), held
-            if held < before and not manager.num_active_sessions():
-                gc.collect()
-                pyarrow.default_memory_pool().release_unused()
+            sweep()
 
-    task = asyncio.create_task(sweep())
+    task = asyncio.create_task(keep_sweeping())
     yield
     task.cancel()
 

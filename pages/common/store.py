@@ -50,12 +50,10 @@ class Shelf:
         with self.lock:
             self.cache[key] = value
 
-    def expire(self) -> int:
-        """Drop what is out of date, and say how many items are left."""
+    def expire(self) -> bool:
+        """Drop what is out of date, and say whether anything was."""
         with self.lock:
-            if isinstance(self.cache, TTLCache):
-                self.cache.expire()
-            return len(self.cache)
+            return isinstance(self.cache, TTLCache) and bool(self.cache.expire())
 
 
 def results_shelf(size: int) -> Shelf:
