@@ -1,6 +1,7 @@
 """Blocks as HTML, styled by `assets/blocks.css`. Formulas are plain spans, so they wrap and need no fonts."""
 
 import json
+import re
 from collections.abc import Iterable
 from html import escape
 
@@ -10,6 +11,9 @@ from .latex import LatexWriter
 from .pictures import inline_svg
 from .style import class_colour
 from .writer import Writer
+
+LONG_TEXT = 24
+"""A cell or a symbol of more characters is allowed to wrap, so that the numbers beside it stay in view."""
 
 
 class HtmlWriter(Writer):
@@ -48,10 +52,12 @@ class HtmlWriter(Writer):
             cells = []
             for place, cell in enumerate(line.cells):
                 spare = len(grid.header) - len(line.cells) if place == len(line.cells) - 1 else 0
-                look = ' class="ct-marked"' if place == grid.marked_column and not spare else ""
+                content = self.inline(cell)
+                classes = ["ct-marked"] * (place == grid.marked_column) + ["ct-long"] * _is_long(content)
+                look = f' class="{" ".join(classes)}"' if classes else ""
                 if spare or isinstance(cell, Equation):
                     look = f' class="ct-wide" colspan="{spare + 1}"'
-                cells.append(f"<{tag}{look}>{self.inline(cell)}</{tag}>")
+                cells.append(f"<{tag}{look}>{content}</{tag}>")
             look = f' class="ct-{line.mark}"' if line.mark else ""
             return f"<tr{look}>{''.join(cells)}</tr>"
 
@@ -64,8 +70,9 @@ class HtmlWriter(Writer):
         symbol, working, sign, result = self.sides(equation)
         latex = escape(LatexWriter(self.style).chain(equation))
         steps = "".join(f"=&nbsp;{side} " for side in working)
+        look = "ct-equation" + " ct-long" * _is_long(symbol)
         return (
-            f'<span class="ct-equation" data-latex="{latex}"><span class="ct-symbol">{symbol}</span> '
+            f'<span class="{look}" data-latex="{latex}"><span class="ct-symbol">{symbol}</span> '
             f'<span class="ct-working">{steps}{sign}&nbsp;<b class="ct-result">{result}</b></span></span>'
         )
 
@@ -87,7 +94,7 @@ class HtmlWriter(Writer):
         return f'&#8288;<span class="ct-fraction"><span>{above}</span><i>/</i><span>{below}</span></span>&#8288;'
 
     def power(self, base: str, exponent: str) -> str:
-        return f"{base}<sup>{exponent}</sup>"
+        return f'<span class="ct-power">{base}<sup>{exponent}</sup></span>'
 
     def subscript(self, text: str) -> str:
         return f"<sub>{text}</sub>"
@@ -100,3 +107,7 @@ class HtmlWriter(Writer):
 
     def root(self, inner: str) -> str:
         return f'<span class="ct-root"><span class="ct-tall">√</span><span>{inner}</span></span>'
+
+
+def _is_long(html: str) -> bool:
+    return len(html) > LONG_TEXT and len(re.sub("<[^>]*>", "", html)) > LONG_TEXT

@@ -21,7 +21,13 @@ def region_figure(regions: Regions, style: Style) -> dict[str, Any]:
     if data.is_regression:
         steps = {"x": regions.edges[0], "y": np.append(regions.answers, regions.answers[-1]), "mode": "lines"}
         traces = [
-            {"x": x, "y": shown.y, "mode": "markers", "marker": {"color": "#8A94A6"}, "name": write("rows.rows")},
+            {
+                "x": x,
+                "y": shown.y,
+                "mode": "markers",
+                "marker": {"color": "#8A94A6", "size": 10},
+                "name": write("rows.rows"),
+            },
             {**steps, "line": {"shape": "hv", "color": ACCENT, "width": 3}, "name": write("app.tree")},
         ]
     else:
@@ -44,6 +50,7 @@ def region_figure(regions: Regions, style: Style) -> dict[str, Any]:
     axes = {
         f"{axis}axis": {
             "title": {"text": write.inline(name), "font": {"size": 18}},
+            "tickfont": {"size": 15},
             "showgrid": False,
             "zeroline": False,
         }

@@ -87,7 +87,12 @@ def test_presenting_and_asking_the_class(learner):
     page.keyboard.press("a")
     expect(page.locator(".ct-verdict")).to_be_hidden()
     expect(node(page, 1)).to_be_hidden()
+    ranking = page.locator(".ct-body .ct-ranked .ct-link")
+    expect(ranking).to_have_text(
+        ["age", "income", "student", "credit_rating"]
+    )  # the table's order, which tells nothing
     page.keyboard.press("PageDown")
+    expect(ranking).to_have_text(["age", "student", "credit_rating", "income"])
     expect(learner.at_step(6).locator(".ct-verdict")).to_be_visible()
     expect(node(page, 1)).to_be_visible()
     page.keyboard.press("Escape")
@@ -112,6 +117,7 @@ def test_a_huge_tree_unfolds_zooms_and_downloads(learner):
     expect(canvas.locator(".node")).not_to_have_count(drawn)
     expect(page.locator(".ct-body")).to_contain_text("Split on")
     page.get_by_role("button", name="Download").click()
+    learner.settle()
     with page.expect_download() as download:
         page.get_by_role("button", name="PDF").click()
     assert Path(download.value.path()).read_bytes().startswith(b"%PDF")

@@ -65,4 +65,4 @@ def test_compare_and_concepts(learner):
     learner.press("Instability and forests")
     page.get_by_text("Each node sees 2 of 4").click()
     learner.settle()
-    expect(page.locator(".js-plotly-plot").last).to_contain_text("Random forest")
+    expect(page.locator(".js-plotly-plot", has_text="Random forest")).to_have_count(1)

@@ -159,9 +159,12 @@ class Board {
   scrollToRows() {
     const aside = this.part(".ct-aside");
     const row = aside.querySelector("tr.ct-best") ?? aside.querySelector("tbody tr:not(.ct-faint)");
-    const lead = row?.matches(".ct-best") ? aside.clientHeight / 2 : 2.2 * (row?.offsetHeight ?? 0);
+    const lead = row?.matches(".ct-best") ? aside.clientHeight / 2 : (aside.querySelector("thead")?.offsetHeight ?? 0) + (row?.offsetHeight ?? 0);
     const top = row ? row.getBoundingClientRect().top - aside.getBoundingClientRect().top + aside.scrollTop : 0;
     aside.scrollTop = aside.querySelector(".ct-curve") ? 0 : top - lead;
+    const column = aside.querySelector(":scope > .ct-grid th.ct-marked");
+    const covered = column && column.getBoundingClientRect().right - column.parentElement.lastChild.getBoundingClientRect().left;
+    aside.scrollLeft = column ? aside.scrollLeft + covered : 0;
   }
 
   // Drawing a chart takes longer than a step, so it waits until the learner pauses.
@@ -192,8 +195,19 @@ class Board {
     }
     this.part(".ct-asked")?.classList.remove("ct-asked");
     next?.classList.add("ct-asked");
+    this.root.classList.toggle("ct-asking", Boolean(next));
     this.root.classList.toggle("ct-undecided", verdictHeld);
+    if (this.holding) this.orderRanking(verdictHeld);
     this.showViews(verdictHeld && frame.before.length ? frame.before : frame.views);
+  }
+
+  // With its winner on top a ranking would answer the question, so meanwhile its rows stand in the order of their steps.
+  orderRanking(undecided) {
+    const table = this.part(".ct-body .ct-ranked tbody");
+    if (!table) return;
+    const step = (row) => Number(row.querySelector("[data-step]")?.dataset.step ?? this.length);
+    table.ranked ??= [...table.rows];
+    table.append(...(undecided ? table.ranked.toSorted((one, other) => step(one) - step(other)) : table.ranked));
   }
 
   reveal() {
@@ -239,6 +253,14 @@ class Board {
     else if (step) this.go(Number(step));
     else if (action) this.host.act(JSON.parse(action));
     else if (equation && getSelection().isCollapsed) copyLatex(equation, this.words.copied);
+    if (command || step) this.showHeading();
+  }
+
+  // On a phone the whole page scrolls, and the next step would open halfway down.
+  showHeading() {
+    const panel = this.part(".ct-panel");
+    const margin = parseFloat(getComputedStyle(panel).scrollMarginTop);
+    if (margin && panel.getBoundingClientRect().top < margin) panel.scrollIntoView();
   }
 }
 

@@ -2,6 +2,7 @@
 
 const SMALLEST_READABLE = 0.68;
 const CLOSE_UP = 0.86;
+const WIDEST_CLOSE_UP = 0.45;
 const LARGEST_FIT = 1.35;
 const MARKS = ["hidden", "pending", "faint", "cut", "path"];
 
@@ -22,7 +23,8 @@ class TreeView {
       const box = this.canvas.getBoundingClientRect();
       this.zoom(Math.exp(-event.deltaY / 400), event.clientX - box.left, event.clientY - box.top);
     }, { passive: false });
-    this.canvas.onpointerdown = (event) => this.drag(event, onNode);
+    this.canvas.onpointerdown = (event) => event.isPrimary && this.drag(event, onNode);
+    for (const type of ["touchstart", "touchmove"]) this.canvas.addEventListener(type, (event) => this.pinch(event), { passive: false });
     new ResizeObserver(([{ contentRect: { width, height } }]) => {
       Object.assign(this, { width, height });
       this.fit();
@@ -41,7 +43,7 @@ class TreeView {
       part.classList.toggle("focus", node === view.focus);
     }
     for (const badge of this.svg.querySelectorAll(".weight")) badge.remove();
-    for (const [node, weight] of Object.entries(view.weights)) this.write(node, "weight", weight, (box) => box.height + 18);
+    for (const [node, weight] of Object.entries(view.weights)) this.write(node, "weight", weight, (box) => box.height + 13);
     this.element.querySelector("figcaption").innerHTML = view.caption;
     this.element.classList.toggle("ct-captioned", Boolean(view.caption));
     if (fresh) this.fit();
@@ -88,6 +90,19 @@ class TreeView {
     this.y = 0;
     if (readable) this.place();
     else this.follow(true);
+    // With long labels, a close-up may hold one node and the stubs of its edges.
+    while (!readable && this.scale > WIDEST_CLOSE_UP && this.looksEmpty()) {
+      this.scale *= 0.9;
+      this.follow(true);
+    }
+  }
+
+  looksEmpty() {
+    const born = [...this.nodes.values()].filter(({ part }) => !part.classList.contains("hidden"));
+    const within = (middle, start, room) => middle > start && middle < start + room / this.scale;
+    const seen = born.filter(({ box }) =>
+      within(box.x + box.width / 2 + this.origin.e, this.x, this.width) && within(box.y + this.origin.f, this.y, this.height));
+    return seen.length < Math.min(born.length, 2);
   }
 
   follow(always = false) {
@@ -114,6 +129,23 @@ class TreeView {
 
   place() {
     this.svg.setAttribute("viewBox", `${this.x} ${this.y} ${this.width / this.scale} ${this.height / this.scale}`);
+  }
+
+  // One finger scrolls the page or drags sideways; two zoom and move the tree.
+  pinch(event) {
+    if (event.touches.length !== 2) return;
+    if (event.cancelable) event.preventDefault();
+    const [one, other] = event.touches;
+    const box = this.canvas.getBoundingClientRect();
+    const [left, top] = [(one.clientX + other.clientX) / 2 - box.left, (one.clientY + other.clientY) / 2 - box.top];
+    const spread = Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
+    if (event.type === "touchmove" && this.fingers) {
+      this.x -= (left - this.fingers.left) / this.scale;
+      this.y -= (top - this.fingers.top) / this.scale;
+      this.zoom(spread / this.fingers.spread, left, top);
+    }
+    this.fingers = { left, top, spread };
+    this.canvas.onpointermove = this.canvas.onpointerup = null;
   }
 
   drag(down, onNode) {
