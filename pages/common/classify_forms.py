@@ -51,17 +51,18 @@ def row_form() -> None:
 
 def _field(column: Column, row: dict[str, str]) -> None:
     label, key, value = literal(column.name), f"field-{id(column)}", row[column.name]
+    width = 150 if len(column.name) <= 20 else 200
 
     def change(text: str | None) -> None:
         state.update(row=state.study().row | {column.name: (text or "").strip()})
 
     if column.is_numeric or column.edges:
-        bound(st.text_input, label, key, value, change, placeholder=plain("classify.blank"), width=150)
+        bound(st.text_input, label, key, value, change, placeholder=plain("classify.blank"), width=width)
         return
     options = list(dict.fromkeys(["", *column.levels[:LISTED_VALUES], value]))
     unknown = plain("classify.blank")
     how = {"options": options, "format_func": lambda text: text or unknown, "accept_new_options": True}
-    bound(st.selectbox, label, key, value, change, width=150, **how)
+    bound(st.selectbox, label, key, value, change, width=width, **how)
 
 
 def show_batch() -> None:
@@ -99,8 +100,8 @@ def _new_rows() -> Table | None:
 
     add_styles()
     upload_box(say("classify.upload"), "new-rows", read)
-    table: Table | None
-    belongs_to, table = st.session_state.get("new_rows", (None, None))
+    uploaded: tuple[Table | None, Table | None] = st.session_state.get("new_rows", (None, None))
+    belongs_to, table = uploaded
     if table is not None and belongs_to is lesson.table:
         return table
     return examples()[lesson.example].unlabelled if lesson.example else None

@@ -15,9 +15,10 @@ from . import state
 STYLES = Path(__file__).with_name("data_page.css").read_text(encoding="utf-8")
 
 
-def add_styles() -> None:
+def add_styles(button: str = "datapage.upload_button") -> None:
     """Streamlit's uploader has fixed English words, so the style sheet puts ours in their place."""
-    words = {name: state.plain(f"datapage.upload_{name}", limit=MAX_MEGABYTES) for name in ("button", "hint", "drop")}
+    keys = {"button": button, "hint": "datapage.upload_hint", "drop": "datapage.upload_drop"}
+    words = {name: state.plain(key, limit=MAX_MEGABYTES) for name, key in keys.items()}
     variables = "".join(f"--upload-{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
     st.html(f"<style>:root {{ {variables} }} {STYLES}</style>")
 

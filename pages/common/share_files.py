@@ -16,6 +16,7 @@ from engine.saving import link_query, open_lesson, save_lesson
 from engine.study import Study
 
 from . import shell, state
+from .data_upload import add_styles, upload_box
 from .state import say
 
 MEDIA_TYPES = {
@@ -48,16 +49,16 @@ def detached(lesson: Lesson) -> Study:
 
 
 def show_lesson_files() -> None:
-    def open_upload() -> None:
-        if upload := st.session_state.lesson_file:
-            lesson = open_lesson(upload.getvalue())
-            state.load(lesson)
-            shell.go_to(lesson.page)
+    def open_upload(content: bytes, _name: str) -> None:
+        lesson = open_lesson(content)
+        state.load(lesson)
+        shell.go_to(lesson.page)
 
+    add_styles(button="share.open")
     with card("share.lesson"):
         st.caption(say("share.lesson_help"))
         download(say("share.save"), "lesson.json", partial(save_lesson, state.lesson()))
-        st.file_uploader(say("share.open"), "json", key="lesson_file", on_change=state.guarded(open_upload))
+        upload_box(say("share.open"), "lesson", open_upload)
 
 
 def show_link() -> None:

@@ -1,5 +1,6 @@
 """What surrounds every page: navigation, the language and display settings, links, and refusals."""
 
+import json
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -35,6 +36,7 @@ def show(folder: Path, sections: dict[str, tuple[str, ...]], landing: str) -> No
     menu = {title and state.plain(f"app.{title}"): [pages[name] for name in names] for title, names in sections.items()}
     page = st.navigation(menu, position="top")
     current = page.url_path or landing
+    _name_open_page(current, sections)
     if "arrived" not in st.session_state:
         st.session_state.arrived = True
         state.guarded(_follow_link)(current if current != "share" else landing)
@@ -60,6 +62,17 @@ def show(folder: Path, sections: dict[str, tuple[str, ...]], landing: str) -> No
 def go_to(page: str) -> None:
     """From a callback: open another page."""
     st.session_state.destination = page
+
+
+def _name_open_page(page: str, sections: dict[str, tuple[str, ...]]) -> None:
+    """Streamlit does not say which page of a menu is open, nor, on a phone, which page at all."""
+    title = state.plain(f"app.{page}")
+    st.set_page_config(page_title=f"{title} · Chalktree")
+    places = [names for section, names in sections.items() for _ in ([section] if section else names)]
+    place = next(place for place, names in enumerate(places, 1) if page in names)
+    name = json.dumps(title, ensure_ascii=False)
+    marked = f"[data-testid=stTopNav] > :nth-child({place}) {{ --open-in-menu: ': ' {name}; --menu-shade: #97a6c326; }}"
+    st.html(f"<style>:root {{ --open-page: {name}; }} {marked}</style>")
 
 
 def _follow_link(page: str) -> None:

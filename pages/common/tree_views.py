@@ -59,7 +59,7 @@ def show_lines(tree: Tree, lines: Callable[[Tree, Writer], Iterable[str]]) -> No
         st.download_button(
             say("tree.download_all"), lambda: "\n".join(lines(tree, write)), "tree.txt", on_click="ignore"
         )
-    st.code(text[:SHOWN_CHARACTERS], language=None, wrap_lines=True)
+    st.container(key="tree-lines").code(text[:SHOWN_CHARACTERS], language=None, wrap_lines=True)
 
 
 def show_regions(study: Study) -> None:
@@ -115,9 +115,10 @@ def show_scores(study: Study) -> None:
     show_blocks([scores_grid(results), Say(Message("judge.training_flatters"), "note")], key="score-table")
 
     listed = {say(name): name for name in sets}
-    chosen = listed[
-        remembered(st.radio, say("tree.look_at"), "score-rows", list(listed), list(listed)[-1], horizontal=True)
-    ]
+    label = list(listed)[-1]
+    if len(listed) > 1:
+        label = remembered(st.radio, say("tree.look_at"), "score-rows", list(listed), label, horizontal=True)
+    chosen = listed[label]
     result = results[chosen]
 
     def open_row(number: int) -> None:
