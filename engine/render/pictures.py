@@ -1,10 +1,12 @@
 """Trees laid out by the Graphviz that pygraphviz brings along."""
 
 import atexit
+import io
 import os
 import re
 import tempfile
 import threading
+from contextlib import redirect_stderr
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -49,7 +51,8 @@ def picture(diagram: Diagram, style: Style, form: Format, marked: bool = True) -
                 graph.add_node(sign, **node.edge, shape="plain", style="solid", fontsize="16")
                 graph.add_edge(node.parent, sign, **own, arrowhead="none", tailport="s", headport="n")
                 graph.add_edge(sign, node.name, **own, weight="20")
-        drawn: bytes = graph.draw(format=form, prog="dot", args="")
+        with redirect_stderr(io.StringIO()):  # its warning that a thousand nodes may take long
+            drawn: bytes = graph.draw(format=form, prog="dot")
         graph.close()
     return drawn
 
