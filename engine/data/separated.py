@@ -152,6 +152,8 @@ def _split_regular(text: str, separator: str) -> Grid | None:
         return None if '"' in text or "\t" in text else _split_regular(text.replace(separator, "\t"), "\t")
     width = Counter(_widths(text, separator) or [1]).most_common(1)[0][0]
     check_shape(columns=width)
+    if '"' not in text and "\n\n" not in text:  # every line is a row, so too many can be refused unread
+        check_shape(text.count("\n") - HEAD_ROWS)
     title = re.match(rf"(?:[^\n\"{re.escape(separator)}]*\n){{0,{HEAD_ROWS}}}", text)
     assert title  # It may be empty.
     padded = title[0].replace("\n", separator * (width - 1) + "\n")
