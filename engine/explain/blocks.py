@@ -24,6 +24,8 @@ class Apart:
 
     value: float
     rival: float
+    fine: bool = False
+    """As in `Equation`."""
 
 
 @dataclass(frozen=True)

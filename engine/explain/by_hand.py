@@ -111,9 +111,8 @@ class Choosing:
         """The cuts that the recipe's size limits allow."""
         contest, options = self.contest, self.contest.options(attribute)
         assert options is not None
-        allowed, best = np.flatnonzero(~np.isnan(options.gain)), int(options.best.argmax())
-        some = np.linspace(0, len(allowed) - 1, min(len(allowed), DRAGGED_CUTS)).round().astype(np.intp)
-        places = np.union1d(allowed[some], [best]).tolist()
+        best = int(options.best.argmax())
+        places = options.thinned(DRAGGED_CUTS, keep=best)
         placed = contest.placed(options, places)
         # J48's penalty lowers the whole curve.
         penalty = options.gain[best] - contest.ranking.gain[0, attribute] * contest.ranking.frontier.unit[0]
@@ -171,8 +170,7 @@ class Choosing:
         return Line((where, Apart(score, best), Apart(best, score)))
 
     def name(self, split: Split) -> Inline:
-        data = self.node.tree.data
-        return test_name(data, split)
+        return test_name(self.node.tree.data, split)
 
     @property
     def _slack(self) -> float:

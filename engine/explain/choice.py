@@ -4,18 +4,21 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from ..learn import j48
 from ..learn.contest import Candidate, Contest
-from ..learn.criteria import total
+from ..learn.criteria import gain_ratio, total
 from ..learn.recipe import Impurity, Recipe
 from ..learn.splits import Kind
+from ..learn.stopping import Stop
+from ..learn.tree import Node
 from ..messages import Message
 from .blocks import Apart, Block, Equation, Grid, Inline, Line, Link, Say
 from .candidate import why_unusable, working_of
 from .gaps import routing_blocks
-from .names import some_of, test_name
+from .names import score, some_of, test_name
 from .row_tables import left_out
 from .stopping_rules import rule_blocks
-from .terms import Symbol, count, omitted, result
+from .terms import Symbol, count, fine, omitted, result
 from .working import WRITTEN_BRANCHES, Working
 
 RANKED = 20
@@ -28,18 +31,22 @@ def deciding_quantity(recipe: Recipe) -> str:
 def choice_blocks(contest: Contest, steps: dict[int, int], n_validation: int) -> list[Block]:
     """`steps` has the step that tries each attribute."""
     node, recipe = contest.node, contest.node.tree.recipe
-    blocks: list[Block] = [Say(_rule(recipe)), ranking_grid(contest, steps)]
-    if recipe.choice == "gain_ratio_above_average":
-        blocks.append(_average(contest))
+    blocks: list[Block] = [Say(_rule(recipe)), ranking_grid(contest, steps), *average_blocks(contest)]
     blocks.append(Say(verdict(contest), "verdict"))
     blocks += rule_blocks(contest, n_validation)
     blocks += routing_blocks(working_of(contest, node.split.attribute))
-    children = node.children
-    if not node.tree.data.is_regression and all(
-        child.is_leaf and child.label == children[0].label for child in children
-    ):
+    if _only_purifies(node):
         blocks.append(Say(Message("grow.same_labels"), "note"))
     return blocks
+
+
+def _only_purifies(node: Node) -> bool:
+    """Whether the split gains something, and yet ends in leaves that all give one answer."""
+    tree, children = node.tree, node.children
+    if tree.data.is_regression or not tree.gain[node.index] > tree.recipe.tolerance:
+        return False
+    label = children[0].label
+    return all(child.is_leaf and child.stop != Stop.UNDECIDED and child.label == label for child in children)
 
 
 def ranking_grid(contest: Contest, steps: Mapping[int, int | None]) -> Grid:
@@ -49,19 +56,12 @@ def ranking_grid(contest: Contest, steps: Mapping[int, int | None]) -> Grid:
     winner = node.split.attribute if not node.is_leaf else None
 
     def standing(attribute: int) -> tuple[bool, int, float]:
-        score, gain = candidates[attribute].score, candidates[attribute].gain
-        tier = int(np.isnan(score)) + int(np.isnan(gain))
-        return (
-            attribute != winner,
-            tier,
-            -np.inf if candidates[attribute].tied else -np.nan_to_num(gain if tier else score),
-        )
+        own = candidates[attribute]
+        tier = int(np.isnan(own.score)) + int(np.isnan(own.gain))
+        return attribute != winner, tier, -np.inf if own.tied else -np.nan_to_num(own.gain if tier else own.score)
 
     order = sorted(steps, key=standing)
-    scores = [candidates[attribute].score for attribute in order]
-    rival = next(
-        (score for attribute, score in zip(order, scores, strict=True) if not candidates[attribute].tied), np.nan
-    )
+    rival = next((candidates[attribute].score for attribute in order if not candidates[attribute].tied), np.nan)
 
     def line(attribute: int) -> Line:
         candidate = candidates[attribute]
@@ -70,10 +70,10 @@ def ranking_grid(contest: Contest, steps: Mapping[int, int | None]) -> Grid:
         if np.isnan(candidate.gain):
             return Line((name, why_unusable(contest, attribute)), "faint")
         working = working_of(contest, attribute)
-        values: list[Inline] = [_value(working, quantity) for quantity in quantities]
+        values: list[Inline] = [score(node.tree.data, _value(working, quantity)) for quantity in quantities]
         if not np.isnan(candidate.score):
-            shown = _value(working, deciding)
-            values[quantities.index(deciding)] = Apart(shown, rival if candidate.tied else scores[0])
+            other = rival if candidate.tied else candidates[order[0]].score
+            values[quantities.index(deciding)] = Apart(_value(working, deciding), other, node.tree.data.is_regression)
         remark = _remark(contest, candidate, attribute == winner)
         return Line(
             (name, *values, remark), "best" if attribute == winner else "faint" if np.isnan(candidate.score) else ""
@@ -87,6 +87,8 @@ def _columns(recipe: Recipe) -> list[str]:
     ratio = ["split_information", "gain_ratio"]
     if recipe.impurity == "variance":
         return ["squared_error_after", "variance_after", "variance_gain", *ratio * (recipe.choice != "decrease")]
+    if recipe.impurity != "entropy" and recipe.choice != "decrease":  # the ratio is not of the information gain
+        return [f"{recipe.impurity}_after", f"{recipe.impurity}_gain", *ratio]
     columns = ["entropy_gain", *ratio, "gini_after", f"{recipe.impurity}_after", f"{recipe.impurity}_gain"]
     return [column for column in dict.fromkeys(columns) if column != "entropy_after"]
 
@@ -108,7 +110,7 @@ def _remark(contest: Contest, candidate: Candidate, wins: bool) -> Inline:
     if wins:
         return Message("grow.chosen")
     if np.isnan(candidate.score):
-        return Message("grow.below_average")
+        return Message("grow.no_average" if np.isnan(contest.ranking.average_gain[0]) else "grow.below_average")
     if candidate.tied and not contest.node.is_leaf:
         take = Link(Message("grow.take"), action=("pick", contest.node.index, candidate.split.attribute))
         return Message(
@@ -121,11 +123,23 @@ def _rule(recipe: Recipe) -> Message:
     return Message(f"grow.rule_{recipe.impurity if recipe.choice == 'decrease' else recipe.choice}")
 
 
-def _average(contest: Contest) -> Equation:
-    counted = contest.ranking.averaged[0].nonzero()[0]
-    gains = [contest.candidates[attribute].gain for attribute in counted] or [0.0]
-    rest = [omitted(sum(gains[WRITTEN_BRANCHES:]))] if gains[WRITTEN_BRANCHES:] else []
-    return Equation(Symbol("average_gain"), total([*map(result, gains[:WRITTEN_BRANCHES]), *rest]) / count(len(gains)))
+def average_blocks(contest: Contest) -> list[Block]:
+    """The average gain, if the recipe asks for it."""
+    ranking, regression = contest.ranking, contest.node.tree.data.is_regression
+    if ranking.recipe.choice != "gain_ratio_above_average":
+        return []
+    # From the search, since a test picked by hand had no part in the average.
+    gains, average = ranking.gain[0] * ranking.frontier.unit[0], ranking.average_gain[0] * ranking.frontier.unit[0]
+    counted, blocks = gains[ranking.averaged[0]], list[Block]()
+    if len(counted):
+        head, tail = counted[:WRITTEN_BRANCHES], counted[WRITTEN_BRANCHES:]
+        parts = [*map(fine if regression else result, head), *[omitted(tail.sum())] * bool(len(tail))]
+        blocks.append(Equation(Symbol("average_gain"), total(parts) / count(len(counted)), fine=regression))
+    if len(counted) < (~np.isnan(gains)).sum():
+        blocks.append(Say(Message("grow.j48_many_valued"), "note"))
+    if ranking.recipe.habits.release_8 and (gains[~np.isnan(ranking.score[0])] < average - j48.SLACK).any():
+        blocks.append(Say(Message("grow.j48_average_slack", slack=j48.AVERAGE_SLACK), "note"))
+    return blocks
 
 
 def verdict(contest: Contest) -> Message:
@@ -137,7 +151,7 @@ def verdict(contest: Contest) -> Message:
     facts = {
         "test": test_name(data, node.split),
         "quantity": Message(f"quantity.{deciding_quantity(recipe)}_lower"),
-        "score": Apart(_value(working, deciding_quantity(recipe)), rival),
+        "score": Apart(_value(working, deciding_quantity(recipe)), rival, data.is_regression),
     }
     if not winner.tied:
         return Message("grow.won_by_hand", **facts)
@@ -149,4 +163,12 @@ def verdict(contest: Contest) -> Message:
         return Message("grow.won_alone", **facts)
     if recipe.impurity == "gini" and recipe.choice == "decrease" and not data.has_gaps:
         return Message("grow.won_gini", gini=working.after("gini").value, **facts)
+    if recipe.choice == "gain_ratio_above_average" and _excludes_a_larger_ratio(contest):
+        return Message("grow.won_above_average", **facts)
     return Message("grow.won", **facts)
+
+
+def _excludes_a_larger_ratio(contest: Contest) -> bool:
+    ranking = contest.ranking
+    ratios = gain_ratio(ranking.gain[0], ranking.split_information[0])
+    return bool((ratios[np.isnan(ranking.score[0])] >= np.nanmax(ranking.score[0]) - ranking.recipe.tolerance).any())

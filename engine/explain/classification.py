@@ -17,9 +17,9 @@ from ..messages import Message
 from .blocks import Block, Diagram, Equation, Grid, Inline, Line, Say, Share, Slide
 from .folding import visible
 from .gaps import surrogate_blocks, surrogates_of
-from .names import branch_label, cell, condition, label, labels, prediction, some_of, whereabouts
+from .names import branch_label, cell, condition, label, labels, leading_classes, prediction, some_of, whereabouts
 from .row_tables import left_out
-from .terms import Symbol, Term, count, omitted, result
+from .terms import Symbol, Term, count, fine, omitted, result
 from .working import Working
 
 TOLD_TESTS = 6
@@ -61,7 +61,7 @@ class Classification:
     @property
     def verdict(self) -> Inline:
         said = verdicts(self.tree, self.answer[None])[0]
-        return result(said) if self.tree.data.is_regression else label(self.tree.data, said)
+        return fine(said) if self.tree.data.is_regression else label(self.tree.data, said)
 
     def __len__(self) -> int:
         return len(self.tests) + 1
@@ -70,9 +70,11 @@ class Classification:
         return range(step, step + 1)
 
     def step_of(self, node: int) -> int | None:
-        if node not in self.weights:
-            return None
-        return len(self.tests) if self.tree[node].is_leaf else self.tests.index(self.tree[node])
+        return self._step_at.get(node, len(self.tests)) if node in self.weights else None
+
+    @cached_property
+    def _step_at(self) -> dict[int, int]:
+        return {node.index: step for step, node in enumerate(self.tests)}
 
     def __getitem__(self, step: int) -> Slide:
         if step == len(self.tests):
@@ -82,7 +84,7 @@ class Classification:
         blocks: list[Block] = [Say(self._sentence(node), "verdict")]
         if self._branch(node) == UNKNOWN and self.tree.recipe.missing == "fractional":
             blocks += self._shares(node)
-        elif self._branch(node) == UNKNOWN:
+        elif self._branch(node) == UNKNOWN and self.tree.recipe.missing == "surrogates":
             blocks += surrogate_blocks(Working(node, rows_at(node), node.split))
         title = Message("classify.title_test", attribute=self.tree.data.attributes[node.split.attribute].name)
         diagram, before = self._diagram(step + 1, node.index), self._diagram(step, node.index)
@@ -110,11 +112,14 @@ class Classification:
             key = "classify.not_a_number" if column.is_numeric or column.edges else "classify.unseen"
             why = Message(key, attribute=column.name, value=self.unseen[split.attribute])
         if self.tree.recipe.missing == "fractional":
-            return Message("classify.divided", why=why, count=len(reached))
+            key = "classify.divided" if len(reached) == len(node.children) else "classify.divided_some"
+            return Message(key, why=why, count=len(reached))
         if self._branch(node) != UNKNOWN:
             filled = float(self._seen[split.attribute, 0])
             key, shown = ("mean", filled) if column.is_numeric else ("mode", cell(column, filled))
             return Message(f"classify.filled_{key}", why=why, value=shown, branch=branch)
+        if self.tree.recipe.missing == "fill":  # it has a value, so nothing was filled in
+            return Message("classify.largest", why=why, branch=branch)
         for surrogate in surrogates_of(node):
             side = int(Splits.of(surrogate).branch(np.array([0]), self._seen, np.array([0]))[0])
             if side != UNKNOWN:
@@ -123,25 +128,24 @@ class Classification:
         return Message("classify.majority", why=why, branch=branch)
 
     def _shares(self, node: Node) -> list[Block]:
-        arriving, blocks = self.weights[node.index], list[Block]()
-        for child in self._reached(node)[:WRITTEN_LEAVES]:
+        arriving, reached, blocks = self.weights[node.index], self._reached(node), list[Block]()
+        for child in reached[:WRITTEN_LEAVES]:
             share = count(child.weight) / count(node.weight)
             symbol = Symbol("weight", branch_label(self.tree.data, node.split, child.branch))
             blocks.append(Equation(symbol, share if arriving == 1 else result(arriving) * share))
+        if len(reached) > WRITTEN_LEAVES:
+            blocks.append(Say(Message("rows.more", count=len(reached) - WRITTEN_LEAVES), "note"))
         return blocks
 
     def _summary(self) -> list[Block]:
         data, leaves = self.tree.data, self.leaves[:WRITTEN_LEAVES]
         blocks: list[Block] = [Say(Message("classify.answer", target=data.target.name, answer=self.verdict), "verdict")]
-        likely = sorted(np.argsort(-self.answer, kind="stable")[:WRITTEN_CLASSES].tolist())
+        likely = _likeliest(self.answer)
         for index in likely:
             symbol = Symbol("estimate") if data.is_regression else Symbol("probability", data.classes[index])
-            blocks.append(Equation(symbol, self._weighted_sum(index)))
-        tied = np.flatnonzero(self.answer >= self.answer.max() - self.tree.recipe.tolerance)
-        if len(tied) > 1:
-            blocks.append(
-                Say(Message("classify.tie", classes=some_of(tuple(label(data, index) for index in tied.tolist()))))
-            )
+            blocks.append(Equation(symbol, self._weighted_sum(index), fine=data.is_regression))
+        if not data.is_regression and len(tied := leading_classes(self.tree, self.answer)) > 1:
+            blocks.append(Say(Message("classify.tie", classes=some_of(tied))))
         if any(not leaf.weight for leaf in leaves):
             blocks.append(Say(Message("classify.empty_leaf")))
         if len(self.leaves) > 1:
@@ -155,7 +159,7 @@ class Classification:
     def _says(self, leaf: Node, index: int) -> Term:
         while not leaf.weight and leaf.parent:
             leaf = leaf.parent
-        return result(leaf.mean) if self.tree.data.is_regression else count(leaf.counts[index]) / count(leaf.weight)
+        return fine(leaf.mean) if self.tree.data.is_regression else count(leaf.counts[index]) / count(leaf.weight)
 
     def _weighted_sum(self, index: int) -> Term:
         if len(self.leaves) == 1:
@@ -182,8 +186,8 @@ class Classification:
         """The path as far as so many tests take it."""
         opened = [focus] if focus is not None else [leaf.index for leaf in self.leaves[:3]]
         shown = visible(self.tree, opened)
-        done = {node.index for node in self.tests[:tests_done]}
-        path = [node for node in shown if node in self.weights and (not node or self.tree.parent[node] in done)]
+        reached = (node for node in shown if node in self.weights)
+        path = [node for node in reached if not node or self._step_at[self.tree.parent[node]] < tests_done]
         faint = [node for node in shown if node not in path]
         weights = {node: self.weights[node] for node in path if self.weights[node] < 1}
         return Diagram(
@@ -194,13 +198,18 @@ class Classification:
 def answers_grid(rows: Mapping[Message, Classification]) -> Grid:
     """What several trees say about one row."""
     first = next(iter(rows.values()))
-    likely = sorted(np.argsort(-first.answer, kind="stable")[:WRITTEN_CLASSES].tolist())
+    likely = _likeliest(first.answer)
     lines = [Line((first.tree.data.target.name, *(row.verdict for row in rows.values())), "best")]
     if not first.tree.data.is_regression:
         lines += [
             Line((label(first.tree.data, at), *(Share(row.answer[at]) for row in rows.values()))) for at in likely
         ]
     return Grid(("", *rows), tuple(lines), caption=Message("classify.three_ways"))
+
+
+def _likeliest(answer: Floats) -> list[int]:
+    """The classes that are written out, in the table's order."""
+    return sorted(np.argsort(-answer, kind="stable")[:WRITTEN_CLASSES].tolist())
 
 
 def _beside(split: Split, value: float, branch: int) -> Split:

@@ -15,7 +15,7 @@ from ..learn.stopping import Stop
 from ..learn.tree import Node, Tree
 from ..messages import Message
 from .blocks import Apart, Block, Grid, Inline, Line, Say
-from .leaf import leaf_blocks
+from .leaf import reason
 from .names import test_name, whereabouts
 from .row_tables import left_out
 from .scoring import best_test, deciding_name, deciding_score, working_for
@@ -160,7 +160,7 @@ def _rows_differ(sides: Sequence[Side]) -> bool:
 
 def _reason(one: Side, other: Side) -> Message:
     for side, rival in (one, other), (other, one):
-        if any(side.node.tree.split_of[above.index] != above.index for above in side.node.lineage):
+        if side.node.was_raised:
             return Message("compare.raised", name=side.name)
         if side.attribute is None and rival.attribute is not None:
             why = Message("compare.pruned") if side.node.stop == Stop.PRUNED else _why_leaf(side)
@@ -184,10 +184,8 @@ def _reason(one: Side, other: Side) -> Message:
     return Message("compare.same_attribute", attribute=column.name, first=first, second=second, cause=cause)
 
 
-def _why_leaf(side: Side) -> Inline:
-    reason = leaf_blocks(side.contest, list(range(len(side.node.tree.data.attributes))), 0)[0]
-    assert isinstance(reason, Say)
-    return reason.message
+def _why_leaf(side: Side) -> Message:
+    return reason(side.node, list(range(len(side.node.tree.data.attributes))))
 
 
 def _preference(side: Side, rival: int) -> Message:

@@ -11,6 +11,7 @@ from ..messages import Message
 from .blocks import Block, Grid, Inline, Line, Link, Say, Share
 from .names import labels, target_value
 from .row_tables import left_out
+from .terms import fine
 
 LISTED_MISTAKES = 200
 
@@ -20,7 +21,7 @@ def evaluation_of(tree: Tree, data: Dataset) -> Evaluation:
 
 
 def headline(evaluation: Evaluation) -> Inline:
-    return evaluation.rmse if evaluation.data.is_regression else Share(evaluation.accuracy)
+    return fine(evaluation.rmse) if evaluation.data.is_regression else Share(evaluation.accuracy)
 
 
 def held_out(
@@ -50,7 +51,7 @@ def scores_grid(evaluations: Mapping[Message, Evaluation]) -> Grid:
 
     def line(name: Message, result: Evaluation) -> Line:
         if regression:
-            return Line((name, result.rmse, result.baseline_rmse, result.r_squared))
+            return Line((name, fine(result.rmse), fine(result.baseline_rmse), result.r_squared))
         return Line((name, Share(result.accuracy), Share(result.baseline_accuracy)))
 
     columns = ("rmse", "mean_baseline", "r_squared") if regression else ("accuracy", "majority_baseline")
@@ -72,7 +73,7 @@ def mistakes_grid(evaluation: Evaluation) -> Block:
 
     def line(row: int) -> Line:
         number, said = int(data.row_numbers[row]), float(evaluation.predicted[row])
-        answers = target_value(data, data.y[row]), said if data.is_regression else target_value(data, said)
+        answers = target_value(data, data.y[row]), fine(said) if data.is_regression else target_value(data, said)
         return Line((number, *answers, Link(Message("judge.why"), action=("classify", number))))
 
     worst = wrong[np.argsort(-evaluation.loss[wrong], kind="stable")[:LISTED_MISTAKES]].tolist()

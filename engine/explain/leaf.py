@@ -1,14 +1,12 @@
 """A node's rows and impurity, and the step that says why a leaf stops and what it answers."""
 
-import numpy as np
-
 from ..learn.contest import Contest
 from ..learn.stopping import Stop
 from ..learn.tree import Node
 from ..messages import Message
 from .blocks import Block, Grid, Inline, Line, Link, Say, Share
 from .choice import ranking_grid
-from .names import labels, prediction, some_of, test_name
+from .names import labels, leading_classes, prediction, some_of, test_name
 from .stopping_rules import rule_blocks
 from .terms import count, given
 from .working import FEW_CLASSES, mean_and_squares, node_impurity, pairwise_gini
@@ -46,7 +44,7 @@ def summary_blocks(contest: Contest) -> list[Block]:
 def leaf_blocks(contest: Contest, attributes: list[int], n_validation: int) -> list[Block]:
     """`attributes` are those that no test above has used up."""
     node = contest.node
-    blocks: list[Block] = [Say(_reason(node, attributes))]
+    blocks: list[Block] = [Say(reason(node, attributes))]
     if node.stop != Stop.EMPTY:
         blocks += summary_blocks(contest)
     if node.stop in SEARCHED and attributes:
@@ -62,7 +60,7 @@ def leaf_blocks(contest: Contest, attributes: list[int], n_validation: int) -> l
     return blocks
 
 
-def _reason(node: Node, attributes: list[int]) -> Message:
+def reason(node: Node, attributes: list[int]) -> Message:
     tree, recipe = node.tree, node.tree.recipe
     name = node.stop.name.lower()
     facts: dict[str, Inline] = {"count": count(node.weight)}
@@ -89,9 +87,6 @@ def _answer(node: Node) -> Message:
         return Message("stop.answer_mean", answer=answer)
     if node.stop == Stop.PURE:
         return Message("stop.answer_only", answer=answer)
-    shares = node.tree.answers[node.index]
-    tied = np.flatnonzero(shares >= shares.max() - node.tree.recipe.tolerance)
-    if len(tied) > 1:
-        classes = some_of(tuple(labels(node.tree.data)[index] for index in tied))
-        return Message("stop.answer_tie", answer=answer, classes=classes)
+    if len(tied := leading_classes(node.tree, node.tree.answers[node.index])) > 1:
+        return Message("stop.answer_tie", answer=answer, classes=some_of(tied))
     return Message("stop.answer_majority", answer=answer, count=count(node.counts.max()), whole=count(node.weight))

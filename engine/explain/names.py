@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..data.dataset import Column, Dataset
+from ..data.dataset import Column, Dataset, Floats
 from ..learn.splits import Kind, Split
-from ..learn.tree import Node
+from ..learn.tree import Node, Tree, leading
 from ..messages import Message
 from .blocks import Cut, Inline, Label
-from .terms import given, result
+from .terms import fine, given
 
 LISTED_VALUES = 6
 LISTED_CONDITIONS = 4
@@ -21,12 +21,21 @@ def labels(data: Dataset) -> tuple[Label, ...]:
     return tuple(Label(index, name) for index, name in enumerate(data.classes))
 
 
+def leading_classes(tree: Tree, shares: Floats) -> tuple[Label, ...]:
+    """More than one if they tie."""
+    return tuple(label(tree.data, index) for index in leading(shares, tree.recipe.tolerance).nonzero()[0].tolist())
+
+
 def target_value(data: Dataset, value: float) -> Inline:
     return given(value) if data.is_regression else label(data, int(value))
 
 
 def prediction(node: Node) -> Inline:
-    return result(node.mean) if node.tree.data.is_regression else label(node.tree.data, node.label)
+    return fine(node.mean) if node.tree.data.is_regression else label(node.tree.data, node.label)
+
+
+def score(data: Dataset, value: float) -> Inline:
+    return fine(value) if data.is_regression else float(value)
 
 
 def cell(column: Column, value: float) -> Inline:

@@ -13,8 +13,7 @@ from .growth import Growth
 from .names import cell
 from .pruning import PruningSteps
 from .row_tables import LISTED_ROWS, left_out, row_cells, row_header
-from .terms import given
-from .weakest_link import fine
+from .terms import fine, given
 
 PRINTED_ROWS = 60
 """Of a longer table, only the start is printed."""

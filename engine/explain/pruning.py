@@ -8,6 +8,7 @@ import numpy as np
 from propcache.api import cached_property
 
 from ..data.dataset import Dataset, Ints
+from ..learn import j48
 from ..learn.prune import Pruning
 from ..learn.steps import apply
 from ..learn.tree import Tree
@@ -17,7 +18,7 @@ from .folding import around_node
 from .judging import comparison_grid
 from .names import whereabouts
 from .pruning_decisions import decision_blocks
-from .terms import Term, given
+from .terms import fine, given
 from .weakest_link import alpha_blocks, round_blocks
 
 
@@ -139,12 +140,14 @@ class PruningSteps:
         full, pruned = pruning.full, pruning.tree
         if full.n_nodes == 1:
             return Message("prune.already_a_leaf")
+        if 1 < pruned.n_nodes < full.n_nodes:
+            return Message("prune.outcome", before=full.n_leaves, after=pruned.n_leaves)
+        if pruned.n_nodes == 1 and method == "pessimistic" and full.recipe.habits.release_8:
+            return Message("prune.everything_j48", slack=given(j48.PRUNING_SLACK))
         if self.in_rounds and pruning.pruner.alpha is None:
             method = "cross_validated"
-        alpha = Term(pruning.pruner.alpha or 0.0, "fine")
-        if pruned.n_nodes in (1, full.n_nodes):
-            return Message(f"prune.{'everything' if pruned.n_nodes == 1 else 'nothing'}_{method}", alpha=alpha)
-        return Message("prune.outcome", before=full.n_leaves, after=pruned.n_leaves)
+        extent = "everything" if pruned.n_nodes == 1 else "nothing"
+        return Message(f"prune.{extent}_{method}", alpha=fine(pruning.pruner.alpha or 0.0))
 
     def _offer(self) -> list[Block]:
         if self.pruning.tree.n_nodes in (1, self.pruning.full.n_nodes):

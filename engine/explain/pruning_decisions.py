@@ -17,7 +17,7 @@ from .blocks import Apart, Block, Equation, Grid, Inline, Line, Say
 from .names import branch_label, condition, node_name, prediction, target_value
 from .row_tables import LISTED_ROWS, left_out, rows_grid
 from .stopping_rules import validation_score
-from .terms import Symbol, Term, count, given, omitted, result
+from .terms import Symbol, Term, count, fine, given, omitted, result
 from .working import WRITTEN_BRANCHES, impurity_of, node_impurity
 
 Blocks = tuple[list[Block], list[Block]]
@@ -50,7 +50,7 @@ def _on_validation_rows(node: Node, step: Step, validation: Dataset, top_down: b
     scores = validation_score(tree, step.kept, size, case), validation_score(tree, step.cut, size, "as_leaf")
     if top_down:
         verdict = Message("stop.validation_better" if step.action == "keep" else "stop.validation_no_better")
-    elif np.isclose(step.cut, step.kept, rtol=1e-9, atol=0):
+    elif step.is_tie:
         verdict = Message(f"prune.same_{step.action}")
     else:
         verdict = Message("prune.worse_keep" if step.action == "keep" else "prune.better_collapse")
@@ -64,7 +64,7 @@ def _on_validation_rows(node: Node, step: Step, validation: Dataset, top_down: b
 
     def said(answer: float, truth: float) -> Inline:
         if tree.data.is_regression:
-            return float(answer)
+            return fine(answer)
         return Message("prune.right" if answer == truth else "prune.wrong", answer=target_value(listed, answer))
 
     lines = (
@@ -87,10 +87,10 @@ def _min_gain(node: Node, step: Step, least: float) -> Blocks:
     ]
     if len(children) < sum(child.weight > 0 for child in node.children):
         parts.append(omitted(step.kept - total(parts).value))
-    after = Equation(Symbol(f"{impurity}_after", node_name(node), name), total(parts))
+    after = Equation(Symbol(f"{impurity}_after", node_name(node), name), total(parts), fine=own.fine)
     symbol = Symbol(f"{impurity}_gain", node_name(node), name)
-    gain = Equation(symbol, criteria.gain(own.result, after.result), in_symbols=True)
-    verdict = Message(f"prune.gain_{step.action}", gain=Apart(gain.value, least), least=given(least))
+    gain = Equation(symbol, criteria.gain(own.result, after.result), in_symbols=True, fine=own.fine)
+    verdict = Message(f"prune.gain_{step.action}", gain=Apart(gain.value, least, own.fine), least=given(least))
     return [own, after, gain, Say(verdict, "verdict")], [*lines, rows_grid(tree.data, rows_at(node))]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..data.dataset import Floats
 from ..learn.classify import predict, verdicts
+from ..learn.evaluate import importance
 from ..learn.filling import fill_value
 from ..learn.splits import Kind
 from ..learn.tree import Tree
@@ -25,6 +26,12 @@ class Regions:
     """A class index or a number, with one axis per attribute."""
     is_slice: bool
     """Whether the tree also tests other attributes, which are held at their mean or mode."""
+
+
+def drawable(tree: Tree) -> list[int]:
+    """The attributes that can be an axis, the most important first."""
+    data, by_importance = tree.data, np.argsort(-importance(tree), kind="stable").tolist()
+    return [at for at in by_importance if data.attributes[at].is_numeric and not np.isnan(data.values[at]).all()]
 
 
 def after_splits(growth: Growth, count: int) -> Tree:

@@ -104,6 +104,11 @@ def result(value: float, symbol: Symbol | None = None) -> Term:
     return Term(float(value), "result", symbol=symbol)
 
 
+def fine(value: float, symbol: Symbol | None = None) -> Term:
+    """A result that fixed decimals could round away: an α, a p-value, or anything in the target's units."""
+    return Term(float(value), "fine", symbol=symbol)
+
+
 def omitted(value: float) -> Term:
     return Term(float(value), "omitted")
 

@@ -37,7 +37,7 @@ class Tour:
 
     def _blocks(self, node: Node) -> list[Block]:
         growth, contest = self.growth, self.growth.contest(node.index)
-        if any(node.tree.split_of[above.index] != above.index for above in node.lineage):
+        if node.was_raised:
             # Its test was chosen on other rows, so there is no contest to show.
             own = [] if node.is_leaf else arithmetic(Working(node, contest.rows, node.split))
             return [Say(Message("tree.raised")), *(summary_blocks(contest) if node.weight else []), *own]

@@ -10,13 +10,9 @@ from ..messages import Message
 from .blocks import Block, Curve, Equation, Grid, Inline, Line, Say
 from .names import condition
 from .row_tables import around, left_out
-from .terms import Symbol, Term, count, given
+from .terms import Symbol, Term, count, fine, given
 
 LISTED_LINKS = 8
-
-
-def fine(value: float) -> Term:
-    return Term(float(value), "fine")
 
 
 def round_blocks(pruning: Pruning, number: int, before: Tree) -> tuple[list[Block], list[Block]]:

@@ -16,7 +16,7 @@ from ..learn.tree import Node
 from ..messages import Message
 from .blocks import Equation, Inline
 from .names import branch_label, node_name
-from .terms import Symbol, Term, count, given, omitted, result
+from .terms import Symbol, Term, count, fine, given, omitted
 
 WRITTEN_BRANCHES = 12
 """The branches after these are summed up as an ellipsis."""
@@ -31,8 +31,8 @@ def class_counts(counts: Floats) -> list[Term]:
 
 def impurity_of(tally: Floats, impurity: Impurity, rows: "Inline | None") -> Equation:
     if impurity == "variance":
-        squares = result(tally[2], Symbol("squared_error", rows))
-        return Equation(Symbol("variance", rows), squares / count(tally[0]))
+        squares = fine(tally[2], Symbol("squared_error", rows))
+        return Equation(Symbol("variance", rows), squares / count(tally[0]), fine=True)
     return Equation(Symbol(impurity, rows), MEASURES[impurity].impurity(class_counts(tally)))
 
 
@@ -60,9 +60,10 @@ def mean_and_squares(node: Node, rows: Rows) -> tuple[Equation, Equation]:
         return summed
 
     head, tail = [given(value) for value in y[:WRITTEN_VALUES]], y[WRITTEN_VALUES:]
-    mean = Equation(Symbol("mean", name), written(head, tail) / count(node.weight))
-    squares = [criteria.squared_error(value, result(node.mean)) for value in head]
-    return mean, Equation(Symbol("squared_error", name), written(squares, criteria.squared_error(tail, node.mean)))
+    mean = Equation(Symbol("mean", name), written(head, tail) / count(node.weight), fine=True)
+    squares = [criteria.squared_error(value, fine(node.mean)) for value in head]
+    summed_squares = written(squares, criteria.squared_error(tail, node.mean))
+    return mean, Equation(Symbol("squared_error", name), summed_squares, fine=True)
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,7 @@ class Working:
         if tail:
             impurities = MEASURES[impurity].impurity(self.table.tally[:, tail])
             parts.append(omitted(criteria.weighted(sizes[tail], whole.value, impurities).sum()))
-        return Equation(self.symbol(f"{impurity}_after"), total(parts))
+        return Equation(self.symbol(f"{impurity}_after"), total(parts), fine=impurity == "variance")
 
     def gain(self, impurity: Impurity) -> Equation:
         term = criteria.gain(self.before(impurity).result, self.after(impurity).result)
@@ -136,7 +137,7 @@ class Working:
             term = criteria.discounted(term, count(self.known.weight[0]), count(self.node.weight))
         if self.n_cuts and impurity == self.node.tree.recipe.impurity:
             term = term - j48.cut_penalty(count(self.n_cuts), count(self.node.weight))
-        return Equation(self.symbol(f"{impurity}_gain"), term, in_symbols=True)
+        return Equation(self.symbol(f"{impurity}_gain"), term, in_symbols=True, fine=impurity == "variance")
 
     def split_information(self) -> Equation:
         sizes = self.table.weight[self.taken]
@@ -145,14 +146,14 @@ class Working:
 
     def gain_ratio(self, impurity: Impurity = "entropy") -> Equation:
         term = criteria.gain_ratio(self.gain(impurity).result, self.split_information().result)
-        return Equation(self.symbol("gain_ratio"), term, in_symbols=True)
+        return Equation(self.symbol("gain_ratio"), term, in_symbols=True, fine=impurity == "variance")
 
     def squared_error(self) -> Equation:
         """The same as the weighted variance, but for the division by the number of rows."""
         head, tail = self.taken[:WRITTEN_BRANCHES], self.taken[WRITTEN_BRANCHES:]
-        parts = [result(self.table.errors[branch]) for branch in head]
+        parts = [fine(self.table.errors[branch]) for branch in head]
         rest = [omitted(self.table.errors[tail].sum())] if tail else []
-        return Equation(self.symbol("squared_error_after"), total(parts + rest))
+        return Equation(self.symbol("squared_error_after"), total(parts + rest), fine=True)
 
     def joint_minus_marginal(self) -> tuple[Equation, Equation, Equation]:
         """Conditional entropy by the chain rule."""

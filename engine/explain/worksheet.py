@@ -107,6 +107,7 @@ def _pruning(deck: PruningSteps) -> Iterator[Part]:
     cases = Message("stop.subtree"), Message("stop.as_leaf")
     columns: dict[str, list[Inline]] = {
         "reduced-error": [Symbol(score, case) for case in cases],
+        "pre-pruning": [Symbol(score, Message(case)) for case in ("stop.as_leaf", "stop.split")],
         "pessimistic": [Symbol("predicted_errors", case) for case in cases],
         "min-gain": [Message(f"quantity.{full.recipe.impurity}_gain")],
         "cost-complexity": [*map(Symbol, ("leaf_cost", "subtree_cost", "n_leaves", "link_strength"))],

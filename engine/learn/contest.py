@@ -49,6 +49,22 @@ class Options:
     gain: Floats
     best: Bools
 
+    def place_of(self, split: Split) -> int:
+        """Where a test of the attribute stands, whichever of its groups comes first."""
+        if split.kind == Kind.THRESHOLD:
+            return int(self.splits.records["below"].searchsorted(split.below))
+        groups, likely_first = (
+            (split.categories(0), split.categories(1)),
+            np.argsort(~self.best, kind="stable").tolist(),
+        )
+        return int(next((at for at in likely_first if self.splits[at].categories(0) in groups), likely_first[0]))
+
+    def thinned(self, most: int, keep: int) -> list[int]:
+        """The places of so many allowed tests, evenly spaced, and of one more."""
+        allowed = np.flatnonzero(~np.isnan(self.after))
+        some = np.linspace(0, len(allowed) - 1, min(len(allowed), most)).round().astype(np.intp)
+        return list(map(int, np.union1d(allowed[some], [keep])))
+
 
 @dataclass(frozen=True)
 class Contest:
@@ -81,6 +97,11 @@ class Contest:
             as_good = abs(recorded[0] - own.gain) <= self.node.tree.recipe.tolerance * unit
             found[made.attribute] = Candidate(made, *recorded, own.tied and as_good)
         return found
+
+    def is_overruled(self, attribute: int) -> bool:
+        """Whether the attribute's candidate is another test than its best, as only one picked by hand can be."""
+        unit, found = self.ranking.frontier.unit[0], self.ranking.gain[0, attribute]
+        return bool(abs(self.candidates[attribute].gain / unit - found) > self.node.tree.recipe.tolerance)
 
     def known_values(self, attribute: int) -> Floats:
         values = self.node.tree.seen.values[attribute, self.rows.row]

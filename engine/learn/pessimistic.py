@@ -22,7 +22,7 @@ DEEPEST_RAISING = 200
 
 
 def z_score(confidence: float) -> float:
-    return NormalDist().inv_cdf(1 - confidence)
+    return 0.0 - NormalDist().inv_cdf(confidence)  # by symmetry: 1 − confidence rounds to 1 if that is tiny
 
 
 @np.errstate(invalid="ignore", divide="ignore", over="ignore")  # empty leaves are charged 0 at the end

@@ -1,5 +1,6 @@
 """A pruner only reports its decisions. The pruned tree is those decisions applied."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -26,6 +27,10 @@ class Step(NamedTuple):
     raised: float = np.nan
     """The same if the subtree of the child `largest` takes its place."""
     largest: int = -1
+
+    @property
+    def is_tie(self) -> bool:
+        return math.isclose(self.kept, self.cut, rel_tol=1e-9)
 
 
 def steps_of(*fields: Array) -> list[Step]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 from propcache.api import cached_property
 
-from ..data.dataset import Dataset, Floats, Ints
+from ..data.dataset import Bools, Dataset, Floats, Ints
 from .recipe import Recipe
 from .rows import Children, Summary
 from .splits import Split, Splits
@@ -139,9 +139,15 @@ class Tree:
         return node
 
 
+def leading(shares: Floats, tolerance: float) -> Bools:
+    """In each line, the classes that are as large as any."""
+    largest: Bools = shares >= shares.max(axis=-1, keepdims=True) - tolerance
+    return largest
+
+
 def likeliest(shares: Floats, tolerance: float) -> Ints:
     """The largest class of each line. Of tied classes, the one that comes first in the table."""
-    winners: Ints = (shares >= shares.max(axis=-1, keepdims=True) - tolerance).argmax(axis=-1)
+    winners: Ints = leading(shares, tolerance).argmax(axis=-1)
     return winners
 
 
@@ -186,6 +192,11 @@ class Node:
         return self.tree.splits[int(self.tree.split_of[self.index])]
 
     @property
+    def was_raised(self) -> bool:
+        """Whether it is in a subtree that pruning has moved up, so that its test was chosen on other rows."""
+        return any(self.tree.split_of[above.index] != above.index for above in self.lineage)
+
+    @property
     def stop(self) -> Stop:
         return Stop(int(self.tree.stop[self.index]))
 
@@ -213,6 +224,9 @@ class Node:
     @property
     def prediction(self) -> str | float:
         return self.mean if self.tree.data.is_regression else self.tree.data.classes[self.label]
+
+    def is_below_a_test_of(self, attribute: int) -> bool:
+        return any(above.split.attribute == attribute for above in self.lineage[:-1])
 
     def descendants(self) -> Iterator["Node"]:
         """This node and all below it, depth-first."""

@@ -85,7 +85,7 @@ def node_words(node: Node, write: Writer, folded: bool) -> tuple[str, list[str]]
     title = write.inline(prediction(node)) if node.is_leaf else tree.data.attributes[node.split.attribute].name
     if tree.data.is_regression:
         key = "tree.rows" if node.is_leaf else "tree.rows_and_mean"
-        notes = [write(key, count=count(node.weight), mean=node.mean)]
+        notes = [write(key, count=count(node.weight), mean=prediction(node))]
     else:
         notes = [_counts(node, write) if node.weight else write("grow.no_rows")]
     if folded:
@@ -126,5 +126,7 @@ def _bar(node: Node) -> str:
 def _text(words: str, line_length: int = LINE_LENGTH) -> str:
     """Graphviz reads backslashes even in HTML labels, and its parser stops at control characters."""
     printable = re.sub(r"[\x00-\x1f\x7f\ufffe\uffff]", " ", words)
-    lines = textwrap.wrap(printable, line_length, max_lines=6, placeholder="…", break_on_hyphens=False)
+    lines = [printable.rstrip()]
+    if len(printable) > line_length:  # wrapping is slow, and few labels need it
+        lines = textwrap.wrap(printable, line_length, max_lines=6, placeholder="…", break_on_hyphens=False)
     return "<br/>".join(escape(line).replace("\\", "\\\\").replace("]", "&#93;") for line in lines) or "&#160;"

@@ -17,7 +17,8 @@ class Typesetter:
     def formula(self, term: Term, in_symbols: bool = False) -> str:
         def part(operand: Term, needs: int = SUM) -> str:
             written = self.formula(operand, in_symbols)
-            return self.brackets(written, _has_fraction(operand)) if _binding(operand) < needs else written
+            needs_brackets = _binding(operand) < needs and not (in_symbols and operand.symbol)
+            return self.brackets(written, _has_fraction(operand)) if needs_brackets else written
 
         first, *rest = term.operands or (term,)
         match term.kind:

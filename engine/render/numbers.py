@@ -1,8 +1,11 @@
 """Rounding, which happens here and nowhere else."""
 
 import math
-from decimal import ROUND_HALF_UP, Decimal
+from collections.abc import Callable
+from decimal import ROUND_HALF_UP, Context, Decimal
 
+TRUSTED_DIGITS = 13
+"""The digits after these are the noise of binary arithmetic."""
 SHORT_THRESHOLD = 7
 """A threshold of up to so many digits is printed exactly."""
 
@@ -13,19 +16,26 @@ def fixed(value: float, decimals: int) -> str:
         return "–"
     if value == 0:
         return "0"
-    if not 0.5 * 10**-decimals <= abs(value) < 1e9:
-        return f"{value:.{max(decimals, 2)}g}"
-    return f"{Decimal(f'{value:.13g}').quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP):f}"
+    if not 0.5 * 10**-decimals <= abs(value) < 10**TRUSTED_DIGITS:
+        return _scientific(value, max(decimals, 2))
+    number = _denoised(value)
+    places = min(decimals, TRUSTED_DIGITS - 1 - number.adjusted())
+    return f"{number.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP):f}"
 
 
 def significant(value: float, digits: int) -> str:
-    if not 1e-5 <= abs(value) < 0.1:
-        return fixed(value, digits) if abs(value) >= 0.1 else f"{value:.{digits}g}"
+    """For quantities in the target's units, which may be small without being negligible."""
+    if not 0 < abs(value) < 0.1:
+        return fixed(value, digits)
+    if abs(value) < 1e-5:
+        return _scientific(value, digits)
     return fixed(value, digits - 1 - math.floor(math.log10(abs(value))))
 
 
 def weight(value: float, decimals: int) -> str:
     """A number of rows: whole if it is whole."""
+    if value.is_integer() and 0 < value < 10**TRUSTED_DIGITS:  # by far the commonest case, and much quicker
+        return str(int(value))
     text = fixed(value if abs(value) > 1e-12 else 0, max(decimals, 2))
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
@@ -34,10 +44,11 @@ def exact(value: float) -> str:
     return f"{value:.15g}"
 
 
-def apart(value: float, rival: float, decimals: int) -> str:
+def apart(value: float, rival: float, decimals: int, rounded: Callable[[float, int], str] = fixed) -> str:
     if not math.isclose(value, rival, rel_tol=1e-9):
-        decimals = next((more for more in range(decimals, 12) if fixed(value, more) != fixed(rival, more)), decimals)
-    return fixed(value, decimals)
+        enough = (more for more in range(decimals, 12) if rounded(value, more) != rounded(rival, more))
+        decimals = next(enough, decimals)
+    return rounded(value, decimals)
 
 
 def threshold(value: float, below: float, above: float) -> str:
@@ -49,3 +60,11 @@ def threshold(value: float, below: float, above: float) -> str:
         ):
             return repr(short).removesuffix(".0")
     return repr(float(value))
+
+
+def _denoised(value: float) -> Decimal:
+    return Decimal(f"{value:.{TRUSTED_DIGITS}g}")
+
+
+def _scientific(value: float, digits: int) -> str:
+    return f"{float(Context(digits, ROUND_HALF_UP).create_decimal(_denoised(value))):.{digits}g}"

@@ -4,10 +4,11 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from ..data.dataset import Column
 from ..explain.names import prediction
 from ..explain.rules import Allowed, rules
 from ..explain.terms import count
-from ..learn.splits import Kind
+from ..learn.splits import Kind, Split
 from ..learn.tree import Node, Tree
 from ..messages import Message
 from .writer import Writer
@@ -16,15 +17,20 @@ OPERATORS = {False: ("<=", ">"), True: ("<", ">=")}
 
 
 def indented(tree: Tree, write: Writer) -> Iterator[str]:
-    stack = [(tree.root, -1)]
+    stack = [(tree.root, 0, "")]
     while stack:
-        node, depth = stack.pop()
-        parts = ["|   " * depth + _condition(node, write)] if node.index else []
+        node, depth, line = stack.pop()
         if node.is_leaf:
-            parts.append(write("tree.leaf", answer=prediction(node), support=_support(node)))
-        if parts:
-            yield ": ".join(parts)
-        stack += [(child, depth + 1) for child in reversed(node.children)]
+            answer = write("tree.leaf", answer=prediction(node), support=_support(node))
+            yield f"{line}: {answer}" if line else answer
+            continue
+        if line:
+            yield line
+        split = node.split
+        column = tree.data.attributes[split.attribute]
+        for branch, child in reversed(list(enumerate(node.children))):
+            condition = write.inline(Allowed().narrowed(split, branch).condition(column))
+            stack.append((child, depth + 1, "|   " * depth + condition))
 
 
 def if_then(tree: Tree, write: Writer) -> Iterator[str]:
@@ -57,7 +63,7 @@ def nested_dictionary(tree: Tree) -> str:
         column = tree.data.attributes[split.attribute]
         inside: list[str | Node] = []
         for branch, child in enumerate(node.children):
-            own = _branch(node, branch)
+            own = _branch(split, column, branch)
             key: object = f"{own['op']} {split.threshold!r}" if column.is_numeric else tuple(own["values"])
             inside += ", " * bool(branch) + f"{key[0] if isinstance(key, tuple) and len(key) == 1 else key!r}: ", child
         return [f"{{{column.name!r}: {{", *inside, "}}"]
@@ -100,24 +106,17 @@ def _fields(node: Node) -> dict[str, Any]:
         return fields | {"reason": node.stop.name.lower()} | ({} if node.weight else {"empty": True})
     split = node.split
     fields["kind"] = {Kind.THRESHOLD: "threshold", Kind.MULTIWAY: "multiway"}.get(split.kind, "subset")
-    fields["attribute"] = data.attributes[split.attribute].name
+    column = data.attributes[split.attribute]
+    fields["attribute"] = column.name
     if split.kind == Kind.THRESHOLD:
         fields["threshold"] = split.threshold
-    return fields | {"branches": [_branch(node, branch) for branch in range(len(node.children))]}
+    return fields | {"branches": [_branch(split, column, branch) for branch in range(split.n_branches(data))]}
 
 
-def _branch(node: Node, branch: int) -> dict[str, Any]:
-    split = node.split
+def _branch(split: Split, column: Column, branch: int) -> dict[str, Any]:
     if split.kind == Kind.THRESHOLD:
         return {"op": OPERATORS[split.strict][branch]}
-    column = node.tree.data.attributes[split.attribute]
     return {"op": "in", "values": [column.levels[at] for at in Allowed().narrowed(split, branch).categories(column)]}
-
-
-def _condition(node: Node, write: Writer) -> str:
-    assert node.parent
-    split = node.parent.split
-    return write.inline(Allowed().narrowed(split, node.branch).condition(node.tree.data.attributes[split.attribute]))
 
 
 def _support(leaf: Node) -> Message:

@@ -50,7 +50,8 @@ class Writer(Typesetter):
             case Share():
                 return self.text(numbers.fixed(100 * item.value, max(decimals - 2, 1)) + "%")
             case Apart():
-                return self.figure(numbers.apart(item.value, item.rival, decimals))
+                rounded = numbers.significant if item.fine else numbers.fixed
+                return self.figure(numbers.apart(item.value, item.rival, decimals, rounded))
             case Cut():
                 return self.figure(numbers.threshold(item.value, item.below, item.above))
             case Symbol():

@@ -7,7 +7,7 @@ from typing import Any, get_args
 import numpy as np
 import streamlit as st
 
-from engine.explain.weakest_link import fine
+from engine.explain.terms import fine
 from engine.learn.prune import Pruning
 from engine.learn.recipe import Cost, Method
 

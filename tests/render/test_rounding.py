@@ -28,3 +28,9 @@ def test_a_printed_threshold_separates_its_neighbours(below, above):
     middle = below / 2 + above / 2
     assume(below < middle < above)
     assert below < float(numbers.threshold(middle, below, above)) < above
+
+
+def test_large_and_tiny_results_keep_what_tells_them_apart():
+    assert numbers.fixed(1_700_000_006.25, 3) == "1700000006.250"
+    assert numbers.fixed(123_456_789_012.26, 3) == "123456789012.3"
+    assert numbers.significant(19.5e-9 / 4, 3) == "4.88e-09"

@@ -5,13 +5,13 @@ import numpy as np
 from ...learn.contest import Contest
 from ...learn.splits import Kind
 from ...learn.stopping import Stop
-from ...learn.tree import Node
+from ...learn.tree import Node, leading
 from ...messages import Message
 from ..blocks import Apart, Block, Grid, Inline, Line, Say
 from ..candidate import working_of
-from ..choice import choice_blocks
+from ..choice import average_blocks, choice_blocks
 from ..leaf import SEARCHED, leaf_blocks, summary_blocks
-from ..names import labels, test_name
+from ..names import labels, score, test_name
 from ..row_tables import rows_grid
 from ..stopping_rules import rule_blocks
 from ..terms import given
@@ -64,8 +64,14 @@ def winner_question(contest: Contest, n_validation: int) -> Question:
     def line(attribute: int) -> Line:
         others = (value for at, value in deciding.items() if not np.isclose(value, deciding[attribute], 1e-9, 0))
         nearest = min(others, key=lambda value: abs(value - deciding[attribute]), default=np.nan)
-        earlier = (each.value for each in scores[attribute][:-1])
-        return Line((test_name(data, workings[attribute].split), *earlier, Apart(deciding[attribute], nearest)))
+        earlier = (score(data, each.value) for each in scores[attribute][:-1])
+        return Line(
+            (
+                test_name(data, workings[attribute].split),
+                *earlier,
+                Apart(deciding[attribute], nearest, data.is_regression),
+            )
+        )
 
     runner_up = max(everyone[1:], key=lambda at: np.nan_to_num(contest.candidates[at].score), default=None)
     header = [Message(f"quantity.{each.symbol.quantity}") for each in scores[listed[0]]]
@@ -73,7 +79,7 @@ def winner_question(contest: Contest, n_validation: int) -> Question:
         header = [Message("practice.weighted", measure=measure)]
     table = Grid((Message("grow.attribute"), *header), tuple(map(line, listed)))
     grown = choice_blocks(contest, dict.fromkeys(listed, 0), n_validation)
-    average = (grown[2],) if recipe.choice == "gain_ratio_above_average" else ()
+    average = tuple(average_blocks(contest))
     unlisted = len(everyone) > len(listed) or recipe.habits.release_8
     again = (Say(Message("grow.number_again"), "note"),) * _is_tested_again(node)
     return Question(
@@ -108,7 +114,7 @@ def stop_question(contest: Contest, attributes: list[int], n_validation: int) ->
     best = (
         Message("practice.no_test")
         if np.isnan(gain)
-        else Message("practice.best_gain", gain=Apart(gain, tree.recipe.min_decrease))
+        else Message("practice.best_gain", gain=Apart(gain, tree.recipe.min_decrease, tree.data.is_regression))
     )
     # One cannot be expected to find out unaided that every test gains nothing, or too little.
     told = searched and bool(node.is_leaf or tree.recipe.min_decrease or tree.recipe.split_on_zero_gain)
@@ -129,7 +135,7 @@ def class_question(contest: Contest, attributes: list[int], n_validation: int) -
     """For a leaf that is empty or mixed."""
     node, data = contest.node, contest.node.tree.data
     shares, empty = node.tree.answers[node.index], not node.weight
-    tied = shares >= shares.max() - node.tree.recipe.tolerance
+    tied = leading(shares, node.tree.recipe.tolerance)
     source = Contest(node.parent) if empty and node.parent else contest
 
     def mark(index: int) -> Mark:
@@ -152,8 +158,7 @@ def class_question(contest: Contest, attributes: list[int], n_validation: int) -
 
 
 def _is_tested_again(node: Node) -> bool:
-    above = (each.split.attribute for each in node.lineage[:-1])
-    return node.split.kind == Kind.THRESHOLD and node.split.attribute in above
+    return node.split.kind == Kind.THRESHOLD and node.is_below_a_test_of(node.split.attribute)
 
 
 def _limits(contest: Contest) -> Blocks:

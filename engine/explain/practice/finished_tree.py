@@ -8,7 +8,6 @@ from ...data.dataset import Dataset
 from ...learn.classify import descend, rows_at
 from ...learn.criteria import total
 from ...learn.prune import Pruning
-from ...learn.steps import Step
 from ...learn.tree import Node, Tree
 from ...messages import Message
 from ..blocks import Diagram, Equation, Grid, Line, Say
@@ -42,9 +41,9 @@ def prune_question(pruning: Pruning, random: np.random.Generator) -> Question | 
             return None
         number, decision = min(
             plain,
-            key=lambda each: (sizes[each[1].node] > 6, _is_tie(each[1]), each[1].action != wanted, each[1].node),
+            key=lambda each: (sizes[each[1].node] > 6, each[1].is_tie, each[1].action != wanted, each[1].node),
         )
-        tie = _is_tie(decision) and pruning.pruner.method != "min-gain"
+        tie = decision.is_tie and pruning.pruner.method != "min-gain"
 
     deck = PruningSteps(pruning)
     slide, node = deck[number], deck.tree_after(number - 1)[decision.node]
@@ -136,10 +135,6 @@ def _leaf_slips(line: Equation, n_leaves: int) -> Rewrites:
         answers: list[Term] = [part.operands[1] for part in parts]
         yield "leaves_averaged", instead(line, total(answers) / count(len(answers)))
         yield "one_branch", instead(line, answers[0])
-
-
-def _is_tie(step: Step) -> bool:
-    return abs(step.kept - step.cut) <= 1e-9 * abs(step.kept)
 
 
 def _with_telling_alpha(pruning: Pruning, wanted: str) -> Pruning:

@@ -50,7 +50,7 @@ class ByHand:
         """Whether it is what one gets by going on from each line's result, rounded to so many decimals."""
 
         def short(part: Term) -> Term:
-            return Term(_rounded(part.value, decimals), part.kind) if part.kind == "result" else part
+            return Term(_rounded(part.value, decimals), part.kind) if part.kind in ("result", "fine") else part
 
         shortened = carried_through(self.lines, lambda line: rebuilt(line.term, short))[-1].value
         from_exact = rebuilt(self.lines[-1].term, short).value

@@ -9,7 +9,7 @@ from ..candidate import candidate_blocks, count_table, working_of
 from ..leaf import node_blocks
 from ..names import cut, labels, test_name
 from ..row_tables import LISTED_ROWS, rows_grid, sorted_grid
-from ..terms import Symbol, Term, count, result
+from ..terms import Symbol, Term, count, fine
 from ..working import Working, node_impurity
 from .calculation import Goal, Lines, lines_for
 from .marking import Number, Threshold
@@ -63,7 +63,7 @@ def threshold_question(contest: Contest, attribute: int, options: Options, rando
     tree, working = contest.node.tree, working_of(contest, attribute)
     impurity, name = tree.recipe.impurity, tree.data.attributes[attribute].name
     symbol = working.symbol(f"{impurity}_after")
-    chosen = int(options.splits.records["below"].searchsorted(working.split.below))
+    chosen = options.place_of(working.split)
     others = [place for place in np.flatnonzero(~np.isnan(options.after)).tolist() if place != chosen]
     # Rivals within a hundredth of the best come last, since rounded work could not tell them from it.
     rivals = sorted(
@@ -150,7 +150,7 @@ def _sides_grid(tests: list[Working], shortlisted: bool) -> Grid:
         table = test.table
         if data.is_regression:
             return Message(
-                "practice.rows_and_squares", count=count(table.weight[branch]), squares=result(table.errors[branch])
+                "practice.rows_and_squares", count=count(table.weight[branch]), squares=fine(table.errors[branch])
             )
         present = (label for label in labels(data) if table.tally[label.index, branch])
         return tuple(
