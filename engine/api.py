@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from os import PathLike
 from typing import Any, Literal
 
-import msgspec
 import pandas as pd
 
 from .data.choices import Choices
@@ -21,9 +20,9 @@ from .learn.evaluate import Evaluation, evaluate, importance
 from .learn.prune import Pruner
 from .learn.recipe import Method, Preset, Recipe
 from .learn.tree import Tree
-from .lesson import Lesson, Settings
+from .lesson import Lesson
 from .messages import Refusal
-from .options import open_table, read_rows
+from .opening import open_table, overruled, read_rows, study_with
 from .render import tree_text
 from .render.pictures import Format, picture, whole
 from .render.style import Style
@@ -48,21 +47,12 @@ def grow(table: Rows, preset: Preset | None = None, *, validation: Rows | None =
 
     `settings` are the fields of `Choices` (target, attributes…), `Recipe` (max_depth, impurity…) and `Style`.
     """
-    own = {kind: {each.name for each in fields(kind)} for kind in (Choices, Recipe, Style)}
-    if unknown := set(settings).difference(*own.values()):
-        raise TypeError(f"unknown settings: {', '.join(sorted(unknown))}")
-
-    def changed(value: Any) -> Any:
-        return _revised(value, {name: settings[name] for name in own[type(value)] & set(settings)})
-
-    with _in_words(changed(Style())):
-        lesson = Lesson(table=_table(table)) if isinstance(table, pd.DataFrame) else open_table(str(table), {})
-        lesson = replace(lesson, choices=changed(lesson.choices), style=changed(lesson.style))
-        study = Study(lesson if validation is None else replace(lesson, validation=_table(validation)))
-        lesson = study.fitted().lesson if preset is None else study.lesson
-        if preset not in (None, lesson.preset):
-            lesson = lesson.with_preset(msgspec.convert({"preset": preset}, Settings).preset)
-        return Model.of(replace(study, lesson=replace(lesson, recipe=changed(lesson.recipe))))
+    known = {each.name for kind in (Choices, Recipe, Style) for each in fields(kind)}
+    _check_names(settings, known)
+    with _in_words(overruled(Style(), settings)):
+        lesson = Lesson(table=_table(table)) if isinstance(table, pd.DataFrame) else open_table(str(table))
+        tables = {} if validation is None else {"validation": _table(validation)}
+        return Model.of(study_with(lesson, settings | ({"preset": preset} if preset else {}), tables))
 
 
 @dataclass(frozen=True)
@@ -74,7 +64,7 @@ class Model:
 
     @classmethod
     def of(cls, study: Study) -> "Model":
-        return cls(study, study.pruned if study.lesson.pruner else study.tree)
+        return cls(study, study.final_tree)
 
     @property
     def notes(self) -> list[str]:
@@ -83,10 +73,10 @@ class Model:
 
     def prune(self, method: Method | None = None, **settings: Any) -> "Model":
         """The full tree pruned, by default in the algorithm's own way. `settings` are the fields of `Pruner`."""
+        _check_names(settings, {each.name for each in fields(Pruner)})
         with _in_words(self._style):
-            usual = Pruner(self.study.default_pruner().method, seed=self.study.lesson.choices.seed)
-            pruner = _revised(usual, {"method": method or usual.method, **settings})
-            return Model.of(replace(self.study, lesson=replace(self.study.lesson, pruner=pruner)))
+            usual = Pruner(method or self.study.default_pruner().method, seed=self.study.lesson.choices.seed)
+            return Model.of(self.study.replacing(pruner=overruled(usual, settings)))
 
     def predict(self, rows: Rows | Mapping[str, Any]) -> pd.DataFrame:
         """`prediction` and `p(<class>)` for each row. Columns are matched by name; what is absent is unknown."""
@@ -157,11 +147,9 @@ def _table(rows: Rows, **how: Any) -> Table:
     return table_from_frame(rows) if isinstance(rows, pd.DataFrame) else read_rows(str(rows), **how)
 
 
-def _revised(value: Any, changes: Mapping[str, Any]) -> Any:
-    """Like `replace`, but a value of the wrong type or spelling is an error now and not a wrong tree later."""
-    replace(value, **changes)
-    plain = msgspec.to_builtins({**vars(value), **changes}, enc_hook=lambda array: array.tolist())
-    return msgspec.convert(plain, type(value))
+def _check_names(settings: Mapping[str, Any], known: set[str]) -> None:
+    if unknown := set(settings) - known:
+        raise TypeError(f"unknown settings: {', '.join(sorted(unknown))}")
 
 
 @contextmanager

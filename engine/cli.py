@@ -4,18 +4,19 @@ import os
 import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NoReturn, get_args
 
 from . import exports
 from .data.choices import Note
 from .data.prepare import encode_rows
-from .explain.judging import importance_grid
+from .explain.blocks import Line
+from .explain.judging import confusion_grid, evaluation_of, held_out, importance_grid, scores_grid
 from .homework import homework, homework_zip
-from .learn.tree import Tree
 from .messages import Refusal
-from .options import add_options, read_rows, study_of
+from .opening import read_rows
+from .options import add_options, study_of
 from .render import tree_text
 from .render.dot import dot_source
 from .render.pictures import Format, picture, whole
@@ -24,7 +25,7 @@ from .render.writer import Writer
 from .study import Study, predictions, with_predictions
 
 APP = Path(__file__).parents[1] / "app.py"
-TREE_FORMATS = "text", "rules", "dict", "json", "dot", "svg", "png", "pdf", "classes", "importance"
+TREE_FORMATS = "text", "rules", "dict", "json", "dot", "svg", "png", "pdf", "classes", "importance", "regions", "scores"
 Command = Callable[[Study, Namespace], str | bytes]
 
 
@@ -47,17 +48,20 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def grow(study: Study, arguments: Namespace) -> str | bytes:
-    tree, style, form = _final_tree(study), study.lesson.style, arguments.format
+    tree, style, form = study.final_tree, study.lesson.style, arguments.format
     write = Writer(style)
     if form in get_args(Format):
         return picture(whole(tree), style, form)
+    if form == "regions":
+        return exports.regions_page(tree, style)
     if form == "classes" and tree.data.is_regression:
         raise Refusal("cli.no_classes")
     lines: dict[str, Callable[[], Iterable[str]]] = {
         "text": lambda: tree_text.indented(tree, write),
         "rules": lambda: tree_text.if_then(tree, write),
         "classes": lambda: tree_text.or_of_ands(tree, write),
-        "importance": lambda: ("\t".join(map(write.inline, line.cells)) for line in importance_grid(tree).lines),
+        "importance": lambda: _tabbed(importance_grid(tree).lines, write),
+        "scores": lambda: _scores(study, write),
         "dict": lambda: [tree_text.nested_dictionary(tree)],
         "json": lambda: [tree_text.as_json(tree)],
         "dot": lambda: [dot_source(whole(tree, None), style).rstrip()],
@@ -79,13 +83,26 @@ def worksheet(study: Study, arguments: Namespace) -> str | bytes:
 def classify(study: Study, arguments: Namespace) -> str:
     table = read_rows(arguments.new_rows, keep_blank_rows=True)
     rows = encode_rows(table, study.prepared)
-    predicted = predictions(_final_tree(study), rows.values)
+    predicted = predictions(study.final_tree, rows.values)
     _tell([*map(Note, table.notes), *rows.notes], study.lesson.style)
     return with_predictions(table, predicted).to_csv(index=False, lineterminator="\n")
 
 
-def _final_tree(study: Study) -> Tree:
-    return study.pruned if study.lesson.pruner else study.tree
+def _scores(study: Study, write: Writer) -> Iterator[str]:
+    """A line for each set of rows, and the confusion matrix of the last."""
+    rows, tree = study.prepared, study.final_tree
+    sets = held_out(rows.train, rows.validation, rows.test, exports.validates(study.lesson))
+    results = {name: evaluation_of(tree, data) for name, data in sets.items()}
+    scores = scores_grid(results)
+    yield from _tabbed([Line(scores.header), *scores.lines], write)
+    if not tree.data.is_regression:
+        name, last = results.popitem()
+        confusion = confusion_grid(last)
+        yield from _tabbed([Line(()), Line((name,)), Line(confusion.header), *confusion.lines], write)
+
+
+def _tabbed(lines: Iterable[Line], write: Writer) -> Iterator[str]:
+    return ("\t".join(map(write.inline, line.cells)) for line in lines)
 
 
 class _Parser(ArgumentParser):

@@ -1,19 +1,23 @@
 """What an instructor hands out: worked solutions, walkthroughs and worksheets."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Literal
 
 from .data.examples import examples
 from .explain.document import Document
 from .explain.excerpt import classification_excerpt, growth_excerpt, pruning_excerpt
+from .explain.growth import Growth
 from .explain.problem import Problem
+from .explain.regions import MOST_SPLITS, after_splits, drawable, regions
 from .explain.solution import worked_solution
+from .learn.tree import Tree
 from .lesson import Lesson
-from .messages import Message
+from .messages import Message, Refusal
+from .render.curves import PlotWriter
 from .render.html_document import html_document, html_fragment
 from .render.latex_document import latex_document
 from .render.markdown_document import markdown_document
+from .render.region_chart import region_figure
 from .render.style import Style
 from .render.walkthrough import Chapter, walkthrough
 from .study import Study
@@ -47,7 +51,7 @@ def solution_document(study: Study) -> Document:
 
 def problem_of(study: Study) -> Problem:
     if study.lesson.use_pruned and not study.lesson.pruner:  # a row cannot go down a tree that the reader never saw
-        study = replace(study, lesson=replace(study.lesson, use_pruned=False))
+        study = study.replacing(use_pruned=False)
     lesson = study.lesson
     return Problem(
         title_of(lesson),
@@ -72,10 +76,25 @@ def _walkthrough(study: Study) -> str:
     return walkthrough(title, chapters, lesson.style)
 
 
+def regions_page(tree: Tree, style: Style) -> str:
+    """The decision regions across the most important numbers, as one HTML file that needs no network."""
+    from plotly.io import to_html  # slow to load, and needed only here
+
+    needed = 1 if tree.data.is_regression else 2
+    if len(axes := tuple(drawable(tree)[:needed])) < needed:
+        raise Refusal("tree.needs_numbers", count=needed)
+    picture = regions(after_splits(Growth(tree), MOST_SPLITS), axes)
+    notes = [Message("tree.slice")] * picture.is_slice
+    notes += [Message("cli.first_splits", count=MOST_SPLITS)] * (len(tree.inner) > MOST_SPLITS)
+    figure = region_figure(picture, style)
+    figure["layout"] |= {"title": {"text": "<br>".join(map(PlotWriter(style).message, notes))}, "margin": {"t": 70}}
+    return str(to_html(figure, config={"displayModeBar": False}))
+
+
 def title_of(lesson: Lesson) -> str:
     return examples()[lesson.example].title[lesson.style.language] if lesson.example else lesson.table.name
 
 
 def validates(lesson: Lesson) -> bool:
     """Whether validation rows take part in what is handed out."""
-    return lesson.recipe.pre_prune or (lesson.pruner is not None and lesson.pruner.method == "reduced-error")
+    return lesson.recipe.pre_prune or (lesson.pruner is not None and lesson.pruner.uses_validation)

@@ -103,4 +103,4 @@ def _with_a_fair_alpha(study: Study) -> Study:
     above = next((alpha for alpha in alphas if alpha > below), 2 * below or 1.0)
     shortest_first = (float(f"{(below + above) / 2:.{digits}g}") for digits in range(1, 18))
     alpha = next((short for short in shortest_first if below < short < above), below)
-    return replace(study, lesson=replace(study.lesson, pruner=replace(pruner, alpha=alpha)))
+    return study.replacing(pruner=replace(pruner, alpha=alpha))

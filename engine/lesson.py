@@ -1,7 +1,7 @@
 """A table with everything that has been chosen about it: what the app shows and the command line works on."""
 
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import msgspec
 
@@ -11,6 +11,8 @@ from .data.table import Table
 from .learn.prune import Pruner
 from .learn.recipe import PRESETS, Pick, Preset, Recipe
 from .render.style import Style
+
+Page = Literal["data", "grow", "tree", "prune", "classify", "practice", "build", "compare", "concepts", "share"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +32,7 @@ class Settings:
     """Whether Tree and Classify show the pruned tree."""
     moves: tuple[Pick | None, ...] = ()
     """The tree being built by hand (see `explain/by_hand.py`), whether or not it has become the recipe."""
-    page: str = "grow"
+    page: Page = "grow"
     steps: dict[str, int] = field(default_factory=dict)
     """Where each page's board stands."""
 
@@ -84,8 +86,9 @@ class Lesson(Settings):
             # The root's steps mean the same in every tree, so one can stay there and watch the numbers change.
             step = self.steps.get("grow", 0)
             implied["steps"] = {"grow": step} if step <= len(self.table.names) else {}
-            if self.pruner and self.pruner.alpha is not None:
-                implied["pruner"] = None
+            if self.pruner and self.pruner.alpha is not None:  # it was one of the old tree's links
+                usual = self.pruner.method == changes.get("recipe", self.recipe).pruning
+                implied["pruner"] = None if usual else replace(self.pruner, alpha=None)
         return replace(self, **implied | changes)
 
 

@@ -1,23 +1,24 @@
 """The command line's options, and the lesson that they describe."""
 
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-from .data.choices import HOLDOUT_SHARE, Binning, Choices, Task
-from .data.examples import examples
-from .data.limits import check_size
-from .data.read import read_table
+from .data.choices import HOLDOUT_SHARE, Binning, Task
 from .data.table import Table
+from .explain.by_hand import find
+from .explain.names import some_of, whereabouts
 from .learn import recipe as kinds
+from .learn.contest import Contest
 from .learn.prune import Pruner
-from .learn.recipe import Pick, Recipe
+from .learn.recipe import Pick
+from .learn.splits import Kind
 from .lesson import Lesson
 from .messages import Refusal
+from .opening import open_table, overruled, read_rows, study_with
 from .render.language import area
-from .render.style import MOST_DECIMALS, Language, Notation, Style
-from .saving import is_lesson, open_lesson
+from .render.style import MOST_DECIMALS, Language, Notation
 from .study import Study
 
 RECIPE_CHOICES = {
@@ -27,6 +28,13 @@ RECIPE_CHOICES = {
     "thresholds": kinds.Thresholds,
     "missing": kinds.Missing,
     "cost": kinds.Cost,
+}
+BELONGS_TO = {
+    "min_gain": "min-gain",
+    "confidence": "pessimistic",
+    "alpha": "cost-complexity",
+    "one_standard_error": "cost-complexity",
+    "cut_on_tie": "reduced-error",
 }
 
 
@@ -70,7 +78,7 @@ def add_options(parser: ArgumentParser) -> None:
         add(f"--{name.replace('_', '-')}", type=float, metavar="X", help=explained(name))
     for name in "pre_prune", "split_on_zero_gain":
         add(f"--{name.replace('_', '-')}", action=BooleanOptionalAction, help=explained(name))
-    add("--tie", dest="picks", action="append", type=tie, metavar="[PATH=]COL", help="take COL at a tie; PATH as 0.2")
+    add("--tie", dest="ties", action="append", type=tie, metavar="[PATH=]COL", help="take COL at a tie; PATH as 0.2")
 
     add = group("pruning")
     add("--prune", dest="method", choices=get_args(kinds.Method), help="without it, no pruning")
@@ -114,67 +122,37 @@ def tie(text: str) -> Pick:
     return Pick((), text)
 
 
-def read_file(name: str) -> bytes:
-    try:
-        check_size(Path(name).stat().st_size)
-        return Path(name).read_bytes()
-    except OSError as error:
-        raise Refusal("cli.unreadable", name=name, cause=error.strerror or "") from error
-
-
-def read_rows(name: str, **how: Any) -> Table:
-    return read_table(read_file(name), Path(name).name, **how)
-
-
 def study_of(arguments: Namespace) -> Study:
-    given: dict[str, Any] = {
-        name: tuple(value) if isinstance(value, list) else value for name, value in vars(arguments).items()
-    }
+    given = dict(vars(arguments))
+    lesson = open_table(arguments.table, **{name: given[name] for name in ("sheet", "header") if name in given})
+    lesson = replace(lesson, other_forms=given.get("other_forms", lesson.other_forms))
+    tables: dict[str, Table] = {name: read_rows(given[name]) for name in ("validation", "test") if name in given}
+    study = study_with(lesson, given, tables)
+    for pick in sorted(given.get("ties", ()), key=lambda pick: len(pick.path)):
+        study = _taking(pick, study)
+    return study.replacing(pruner=_pruner(study.lesson, given))
 
-    def own(kind: Any) -> dict[str, Any]:
-        return {each.name: given[each.name] for each in fields(kind) if each.name in given}
 
-    lesson = open_table(arguments.table, {name: given[name] for name in ("sheet", "header") if name in given})
-    pruner = lesson.pruner
-    lesson = lesson.revised(
-        choices=replace(lesson.choices, **own(Choices)),
-        style=replace(lesson.style, **own(Style)),
-        other_forms=given.get("other_forms", lesson.other_forms),
-    )
-    tables: dict[str, Any] = {name: read_rows(given[name]) for name in ("validation", "test") if name in given}
-    study = Study(lesson := replace(lesson, **tables))
-    if "preset" not in given:
-        lesson = study.fitted().lesson
-    elif given["preset"] != lesson.preset:
-        lesson, pruner = lesson.with_preset(given["preset"]), None
+def _taking(pick: Pick, study: Study) -> Study:
+    """A pick that is not one side of a tie would lapse without a word, so it is refused."""
+    names = [column.name for column in study.prepared.train.attributes]
+    if pick.attribute not in names:
+        raise Refusal("data.no_such_column", column=pick.attribute, columns=tuple(names[:30]))
+    node = find(study.tree, pick.path)
+    if node is None or node.split.kind == Kind.NONE:
+        raise Refusal("cli.no_tie_there", column=pick.attribute)
+    best = tuple(name for name, tied in zip(names, Contest(node).ranking.tied[0], strict=True) if tied)
+    if pick.attribute not in best:
+        raise Refusal("cli.not_tied", column=pick.attribute, where=whereabouts(node), best=some_of(best))
+    return study.replacing(recipe=study.lesson.recipe.with_pick(pick))
 
-    recipe = replace(lesson.recipe, **{name: value for name, value in own(Recipe).items() if name != "picks"})
-    for pick in sorted(given.get("picks", ()), key=lambda pick: len(pick.path)):
-        if pick.attribute not in lesson.table.names:
-            raise Refusal("data.no_such_column", column=pick.attribute, columns=lesson.table.names[:30])
-        recipe = recipe.with_pick(pick)
-    settings = own(Pruner)
-    if "method" in settings or pruner:
-        pruner = replace(pruner, **settings) if pruner else Pruner(**settings)
-    for name, method in _BELONGS_TO.items():
-        if name in settings and (pruner is None or pruner.method != method):
+
+def _pruner(lesson: Lesson, given: dict[str, Any]) -> Pruner | None:
+    pruner = lesson.pruner or (Pruner(given["method"], seed=lesson.choices.seed) if "method" in given else None)
+    if pruner and "one_standard_error" in given:
+        pruner = replace(pruner, alpha=None)  # the rule is one of cross-validation, which a saved α would overrule
+    pruner = pruner and overruled(pruner, given)
+    for name, method in BELONGS_TO.items():
+        if name in given and (pruner is None or pruner.method != method):
             raise Refusal("cli.needs_method", option=name.replace("_", "-"), method=method)
-    return replace(study, lesson=replace(lesson, recipe=recipe, pruner=pruner))
-
-
-_BELONGS_TO = {
-    "min_gain": "min-gain",
-    "confidence": "pessimistic",
-    "alpha": "cost-complexity",
-    "one_standard_error": "cost-complexity",
-    "cut_on_tie": "reduced-error",
-}
-
-
-def open_table(name: str, how: dict[str, Any]) -> Lesson:
-    if not Path(name).is_file() and name in examples():
-        return Lesson.of_example(name)
-    if not Path(name).exists():
-        raise Refusal("cli.no_such_table", name=name, names=tuple(examples()))
-    content = read_file(name)
-    return open_lesson(content) if is_lesson(content) else Lesson(table=read_table(content, Path(name).name, **how))
+    return pruner

@@ -1,6 +1,5 @@
 """A lesson as a JSON file and, for a built-in example, as a link. Both are data only."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -95,9 +94,9 @@ def open_link(query: Mapping[str, str], page: str) -> Lesson:
         for name, text in query.items():
             group, _, part = name.partition(".")
             if group in _GROUPS and part:
-                plain[group] = {**(plain[group] or {}), part: json.loads(text)}
+                plain[group] = {**(plain[group] or {}), part: msgspec.json.decode(text)}
             elif name in plain and name not in ("preset", *_NOT_IN_LINKS):
-                plain[name] = json.loads(text)
+                plain[name] = msgspec.json.decode(text)
         plain |= {"page": page, "steps": {page: max(int(query["step"]) - 1, 0)} if "step" in query else {}}
         return lesson.with_settings(msgspec.convert(plain, Settings))
     except (ValueError, TypeError, RecursionError) as error:

@@ -2,12 +2,16 @@ import ast
 import csv
 import io
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from pytest import approx
 
 from engine.cli import main
+from engine.learn.prune import Pruner
+from engine.lesson import Lesson
+from engine.saving import save_lesson
 
 INPUTS = Path(__file__).parent / "inputs"
 
@@ -60,7 +64,9 @@ def test_pictures(run, form, start):
 
 
 def test_json_and_the_default_preset_for_a_number(run):
-    found = json.loads(run("grow", "t.csv", "--format", "json", "--max-depth", "1", t="x,y\n1,0.25\n2,0.75\n4,2.25\n")[0])
+    found = json.loads(
+        run("grow", "t.csv", "--format", "json", "--max-depth", "1", t="x,y\n1,0.25\n2,0.75\n4,2.25\n")[0]
+    )
     assert (found["task"], found["classes"], found["tree"]["threshold"]) == ("regression", None, 3)
     assert [child["mean"] for child in found["tree"]["children"]] == [0.5, 2.25]
 
@@ -97,6 +103,10 @@ def test_notes_go_to_standard_error(run):
         ("grow golf --target wind", "wind"),
         ("grow golf --max-depth -1", "max-depth"),
         ("grow golf --prune reduced-error", "needs validation rows"),
+        ("grow golf --tie windy", "not tied with the best there, outlook"),
+        ("grow golf --tie 7=windy", "no split at that path"),
+        ("grow golf --tie class", "class"),
+        ("grow buys_computer --format regions", "numeric"),
         ("grow golf --alpha 0.1", "--prune cost-complexity"),
         ("grow golf --prune pessimistic --confidence 2", "confidence factor"),
         ("grow golf --prune cost-complexity --alpha nan", "alpha"),
@@ -108,3 +118,41 @@ def test_notes_go_to_standard_error(run):
 def test_a_refusal_is_one_line(run, arguments, cause):
     out, err = run(*arguments.split(), status=2)
     assert out == "" and cause in err and len(err.splitlines()) == 1
+
+
+def saved(name, **changes):
+    Path("lesson.json").write_bytes(save_lesson(replace(Lesson.of_example(name), **changes)))
+    return "lesson.json"
+
+
+@pytest.mark.parametrize("shown", [{"use_pruned": True}, {"page": "prune"}])
+def test_a_lesson_that_shows_the_algorithms_own_pruning_is_pruned(run, shown):
+    assert run("grow", saved("c45_pruning_subtree", **shown))[0] == "democrat (16 rows, 1 wrong)\n"
+    assert len(run("grow", saved("c45_pruning_subtree"))[0].splitlines()) > 1
+
+
+def test_another_preset_keeps_the_lessons_pruner(run):
+    lesson = saved("buys_computer", pruner=Pruner("min-gain", min_gain=2))
+    assert run("grow", lesson, "--preset", "cart")[0] == "yes (14 rows, 5 wrong)\n"
+
+
+def test_a_validation_share_takes_the_place_of_the_examples_own_rows(run):
+    out, _ = run("grow", "watermelon_2_0_split", "--validation-share", "0.2", "--format", "json")
+    assert json.loads(out)["tree"]["n"] == 8
+
+
+def test_a_worksheet_on_pre_pruning_gives_the_validation_rows(run):
+    out, _ = run("worksheet", "watermelon_2_0_split", "--prune", "pre-pruning")
+    assert "7 validation rows" in out
+
+
+def test_scores_on_rows_that_pruned_the_tree(run):
+    lines = run("grow", "watermelon_2_0_split", "--prune", "reduced-error", "--format", "scores")[0].splitlines()
+    assert "71.4%" in lines[2] and "test" not in lines[2]
+    assert sum(int(cell) for line in lines[-2:] for cell in line.split("\t")[1:]) == 7
+
+
+def test_regions_are_one_file_in_which_text_stays_text(run):
+    page, _ = run("grow", "t.csv", "--format", "regions", t="</script>,y\n1,0.25\n2,0.75\n5,2.25\n")
+    figure = page[page.rindex("Plotly.newPlot") :]
+    assert "&lt;" in figure and figure.count("</script>") == 1 and "<script src" not in page

@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 from urllib.parse import parse_qsl
 
 import pytest
@@ -10,7 +11,7 @@ from engine.data.examples import examples
 from engine.data.read import read_table
 from engine.learn.prune import Pruner
 from engine.learn.recipe import Pick
-from engine.lesson import Lesson
+from engine.lesson import Lesson, Page
 from engine.messages import Refusal
 from engine.render.frames import frame
 from engine.render.style import Style
@@ -73,8 +74,9 @@ def changed(**fields):
         (changed(settings={"recipe": {"max_depth": -1}}), "max_depth"),
         (changed(settings={"style": {"decimals": 10**6}}), "decimals"),
         (changed(table={"name": "t", "columns": {"a": ["1"], "b": []}}), "differ in length"),
+        (changed(settings={"page": "nowhere"}), "nowhere"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_file_gets_a_message(content, words):
     with pytest.raises(Refusal) as refusal:
@@ -99,7 +101,11 @@ def test_a_link_survives_a_change_of_algorithm_and_back(name):
 
 
 @pytest.mark.parametrize(
-    "query", ["example=nothing", "example=golf&step=x", "example=golf&recipe.max_depth=[", "example=golf&preset=x"]
+    "query",
+    [
+        *("example=nothing", "example=golf&step=x", "example=golf&recipe.max_depth=[", "example=golf&preset=x"),
+        *("example=golf&recipe.min_decrease=Infinity", "example=golf&choices.test_share=NaN"),
+    ],
 )
 def test_a_bad_link_gets_a_message(query):
     with pytest.raises(Refusal):
@@ -108,3 +114,12 @@ def test_a_bad_link_gets_a_message(query):
 
 def test_an_uploaded_table_is_never_in_a_link():
     assert link_query(tuned().revised(table=read_table("a,y\nu,p\n", "mine"))) == ""
+
+
+def test_a_lesson_can_be_saved_on_every_page():
+    assert set(get_args(Page)) == {path.stem for path in Path(__file__).parents[1].glob("pages/[a-z]*.py")}
+
+
+def test_a_new_tree_drops_the_old_alpha_but_not_the_method():
+    lesson = replace(Lesson.of_example("buys_computer").with_preset("id3"), pruner=Pruner("cost-complexity", alpha=0.1))
+    assert Study(lesson.revised(recipe=replace(lesson.recipe, max_depth=1))).pruner == Pruner("cost-complexity")
