@@ -100,6 +100,7 @@ class Board {
     this.aside = frame.aside.includes("ct-curve") ? null : frame.aside;
     this.root.classList.toggle("ct-no-aside", !frame.aside);
     this.root.classList.toggle("ct-tall-aside", frame.aside.split("<tr").length > 9 || (!relabel && this.root.matches(".ct-tall-aside")));
+    this.root.classList.toggle("ct-wide-aside", frame.aside.includes("ct-long") || frame.aside.split("</th>").length > 10);
     this.part(`nav [data-step="${this.step}"]`)?.setAttribute("aria-current", "step");
     for (const equation of this.root.querySelectorAll(".ct-equation")) equation.title = this.words.copy;
     this.held = this.holding ? [...this.root.querySelectorAll(".ct-body :is(.ct-result, .ct-verdict)")] : [];
@@ -161,7 +162,7 @@ class Board {
     const row = aside.querySelector("tr.ct-best") ?? aside.querySelector("tbody tr:not(.ct-faint)");
     const lead = row?.matches(".ct-best") ? aside.clientHeight / 2 : (aside.querySelector("thead")?.offsetHeight ?? 0) + (row?.offsetHeight ?? 0);
     const top = row ? row.getBoundingClientRect().top - aside.getBoundingClientRect().top + aside.scrollTop : 0;
-    aside.scrollTop = aside.querySelector(".ct-curve") ? 0 : top - lead;
+    aside.scrollTop = aside.querySelector(".ct-curve, .ct-line") ? 0 : top - lead;
     const column = aside.querySelector(":scope > .ct-grid th.ct-marked");
     const covered = column && column.getBoundingClientRect().right - column.parentElement.lastChild.getBoundingClientRect().left;
     aside.scrollLeft = column ? aside.scrollLeft + covered : 0;

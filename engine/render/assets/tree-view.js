@@ -43,7 +43,9 @@ class TreeView {
       part.classList.toggle("focus", node === view.focus);
     }
     for (const badge of this.svg.querySelectorAll(".weight")) badge.remove();
-    for (const [node, weight] of Object.entries(view.weights)) this.write(node, "weight", weight, (box) => box.height + 13);
+    for (const [node, weight] of Object.entries(view.weights)) {
+      this.svg.firstElementChild.append(this.words(node, "weight", weight, (box) => box.height + 14)); // above the edges
+    }
     this.element.querySelector("figcaption").innerHTML = view.caption;
     this.element.classList.toggle("ct-captioned", Boolean(view.caption));
     if (fresh) this.fit();
@@ -66,17 +68,17 @@ class TreeView {
       for (const text of part.querySelectorAll("text")) {
         text.classList.toggle("verdict", Number(text.getAttribute("font-size")) !== 13);
       }
-      this.write(node, "question", "?", () => 22);
+      part.append(this.words(node, "question", "?", () => 22));
     }
   }
 
-  write(node, kind, words, down) {
-    const { part, box } = this.nodes.get(String(node));
+  words(node, kind, words, down) {
+    const { box } = this.nodes.get(String(node));
     const text = document.createElementNS(this.svg.namespaceURI, "text");
     const place = { x: box.x + box.width / 2, y: box.y + down(box), "text-anchor": "middle" };
     for (const pair of Object.entries({ class: kind, ...place })) text.setAttribute(...pair);
     text.textContent = words;
-    part.append(text);
+    return text;
   }
 
   // The whole tree if it can be read at that size (or if asked); otherwise a readable part around the current node.
@@ -87,7 +89,7 @@ class TreeView {
     const readable = whole || fitting >= SMALLEST_READABLE * largeType;
     this.scale = readable ? fitting : CLOSE_UP * largeType;
     this.x = (this.size.width - this.width / this.scale) / 2;
-    this.y = 0;
+    this.y = whole ? (this.size.height - this.height / this.scale) / 2 : 0; // a flat tree clears the buttons
     if (readable) this.place();
     else this.follow(true);
     // With long labels, a close-up may hold one node and the stubs of its edges.
@@ -102,7 +104,7 @@ class TreeView {
     const within = (middle, start, room) => middle > start && middle < start + room / this.scale;
     const seen = born.filter(({ box }) =>
       within(box.x + box.width / 2 + this.origin.e, this.x, this.width) && within(box.y + this.origin.f, this.y, this.height));
-    return seen.length < Math.min(born.length, 2);
+    return seen.length < Math.min(born.length, 3);
   }
 
   follow(always = false) {

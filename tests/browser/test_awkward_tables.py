@@ -1,0 +1,62 @@
+"""Tables and screens that a layout made for buys_computer could fail on."""
+
+from playwright.sync_api import expect
+
+
+def grow(learner, tmp_path, lines):
+    (file := tmp_path / "table.csv").write_text("\n".join(lines))
+    learner.open("data")
+    learner.upload(file)
+    learner.visit("Grow")
+    return learner.press("ID3")
+
+
+def overflow(element):
+    return element.evaluate("element => element.scrollWidth - element.clientWidth")
+
+
+def test_the_entropy_of_twelve_classes_is_in_view(learner, tmp_path):
+    page = grow(learner, tmp_path, ["a,y", *(f"{'uv'[row % 2]},class {row}" for row in range(12))])
+    result = learner.at_step(1).locator(".ct-result")
+    expect(result).to_have_text("3.585")
+    expect(result).to_be_in_viewport(ratio=1)
+    assert overflow(page.locator(".ct-body")) == 0
+
+
+def test_each_of_forty_leaves_can_be_read(learner, tmp_path):
+    page = grow(learner, tmp_path, ["a,y", *(f"v{row % 40},{'pq'[row % 2]}" for row in range(120))])
+    learner.visit("Tree")
+    learner.at_step(1)
+    expect(page.locator(".ct-canvas .node")).to_have_count(41)
+    for leaf in 1, 20, 40:
+        learner.press("Fit the whole tree")
+        label = page.locator(".ct-canvas").get_by_text(f"v{leaf - 1}", exact=True)
+        box = label.bounding_box()
+        page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.mouse.wheel(0, -500)
+        page.wait_for_function("label => label.getBoundingClientRect().height > 16", arg=label.element_handle())
+        assert label.bounding_box()["height"] > 16 > box["height"]
+        expect(label).to_be_in_viewport()
+
+
+def test_long_names_leave_the_scores_and_the_class_in_view(learner, tmp_path):
+    names = [f"{word}_of_the_respondent_at_the_time_of_the_survey_as_reported" for word in ("town", "trade", "hobby")]
+    rows = (f"a{row % 2},b{row % 3},c{row % 5},{'pq'[row % 2]}" for row in range(30))
+    page = grow(learner, tmp_path, [",".join([*names, "y"]), *rows])
+    learner.press("Choose")
+    assert overflow(learner.at_step(5).locator(".ct-ranked")) == 0
+    expect(page.locator(".ct-aside th").last).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_phone_opens_each_step_at_its_heading_and_can_close_the_menu(new_learner):
+    learner = new_learner("zh-CN", 390, 800, has_touch=True, is_mobile=True)
+    page = learner.open("?example=watermelon_2_0_alpha&step=2")
+    learner.at_step(2)
+    page.locator(".ct-aside tr").last.scroll_into_view_if_needed()
+    expect(page.locator(".ct-panel h2")).not_to_be_in_viewport()
+    page.get_by_role("button", name="下一步", exact=True).tap()
+    learner.at_step(3)
+    expect(page.locator(".ct-panel h2")).to_be_in_viewport(ratio=1)
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").tap()
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
