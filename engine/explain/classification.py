@@ -20,7 +20,7 @@ from .gaps import surrogate_blocks, surrogates_of
 from .names import branch_label, cell, condition, label, labels, leading_classes, prediction, some_of, whereabouts
 from .row_tables import left_out
 from .terms import Symbol, Term, count, fine, omitted, result
-from .working import Working
+from .working import FEW_CLASSES, Working
 
 TOLD_TESTS = 6
 WRITTEN_LEAVES = 8
@@ -140,7 +140,7 @@ class Classification:
     def _summary(self) -> list[Block]:
         data, leaves = self.tree.data, self.leaves[:WRITTEN_LEAVES]
         blocks: list[Block] = [Say(Message("classify.answer", target=data.target.name, answer=self.verdict), "verdict")]
-        likely = _likeliest(self.answer)
+        likely = [index for index in _likeliest(self.answer) if self.answer[index] or len(data.classes) <= FEW_CLASSES]
         for index in likely:
             symbol = Symbol("estimate") if data.is_regression else Symbol("probability", data.classes[index])
             blocks.append(Equation(symbol, self._weighted_sum(index), fine=data.is_regression))

@@ -6,7 +6,7 @@ from ..learn.tree import Node
 from ..messages import Message
 from .blocks import Block, Diagram, Link, Say, Slide
 from .candidate import arithmetic, working_of
-from .choice import ranking_grid, verdict
+from .choice import verdict
 from .folding import visible
 from .growth import Growth
 from .leaf import leaf_blocks, summary_blocks
@@ -48,6 +48,5 @@ class Tour:
             Say(verdict(contest), "verdict"),
             node_impurity(node),
             *arithmetic(working_of(contest, node.split.attribute)),
-            ranking_grid(contest, dict.fromkeys(attributes)),
             Say(Link(Message("tree.open_in_grow"), action=("grow", node.index))),
         ]

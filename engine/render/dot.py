@@ -24,7 +24,7 @@ DEFAULTS: dict[str, Attributes] = {
     "edge_attr": {"fontname": FONT, "fontsize": "16", "color": "#667085", "arrowsize": "0.6"},
 }
 BAR_WIDTH = 44
-LINE_LENGTH = 28
+LINE_LENGTH = 20
 NAMED_CLASSES = 3
 INK, FAINT = "#1D2433", "#A6ADBB"
 
@@ -99,7 +99,7 @@ def _node_label(node: Node, write: Writer, decided: bool, folded: bool) -> str:
     rows = [f'<font point-size="18">{_text(title if decided else "?")}</font>']
     if node.weight and not node.tree.data.is_regression:
         rows.append(_bar(node))
-    rows += [f'<font point-size="13">{_text(note, 2 * LINE_LENGTH)}</font>' for note in notes]
+    rows += [f'<font point-size="13">{_text(note, 3 * LINE_LENGTH // 2)}</font>' for note in notes]
     cells = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
     return f'<<table border="0" cellspacing="0" cellpadding="0">{cells}</table>>'
 

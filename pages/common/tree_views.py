@@ -6,7 +6,6 @@ from functools import partial
 from itertools import islice
 from pathlib import PurePath
 
-import numpy as np
 import streamlit as st
 
 from engine.data.choices import HOLDOUT_SHARE
@@ -14,8 +13,7 @@ from engine.data.dataset import Dataset
 from engine.data.table import Table
 from engine.explain.blocks import Beside, Say, Share
 from engine.explain.judging import confusion_grid, evaluation_of, held_out, mistakes_grid, scores_grid
-from engine.explain.regions import MOST_SPLITS, after_splits, regions, splits_made
-from engine.learn.evaluate import importance
+from engine.explain.regions import MOST_SPLITS, after_splits, drawable, regions, splits_made
 from engine.learn.prune import cross_validate
 from engine.learn.tree import Tree
 from engine.messages import Message
@@ -65,8 +63,7 @@ def show_lines(tree: Tree, lines: Callable[[Tree, Writer], Iterable[str]]) -> No
 def show_regions(study: Study) -> None:
     growth = study.tour.growth
     data, needed = growth.tree.data, 1 if growth.tree.data.is_regression else 2
-    by_importance = np.argsort(-importance(growth.tree), kind="stable").tolist()
-    numeric = [at for at in by_importance if data.attributes[at].is_numeric and not np.isnan(data.values[at]).all()]
+    numeric = drawable(growth.tree)
     if len(numeric) < needed:
         st.info(say("tree.needs_numbers", count=needed))
         st.button(say("tree.try_iris"), on_click=state.load_example, args=("iris",))

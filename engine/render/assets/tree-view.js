@@ -116,7 +116,7 @@ class TreeView {
     const below = Math.min(y + box.height + 110, this.size.height) - 1;
     if (always || x < this.x || x + box.width > this.x + width || y < this.y || below > this.y + height) {
       this.x = clamp(x + box.width / 2 - width / 2, width, this.size.width);
-      this.y = Math.max(clamp(y + box.height - height / 2, height, this.size.height), 0);
+      this.y = Math.max(Math.min(below + 1 - height, y - 4), 0); // as high as shows the children, to keep the way down in view
     }
     this.place();
   }
