@@ -76,7 +76,9 @@ def _find_separator(sample: str) -> str:
         cut = Counter(width for width in widths if width > 1)
         return 2 * cut.total() > len(widths), max(cut.values(), default=0) / max(len(widths), 1)
 
-    best = max(_SEPARATORS, key=fit)
+    # A mark that occurs only between quotation marks is part of a value.
+    unquoted = re.sub(r'(?<![^\s,;，；|])"(?:[^"]|"")*"', "", sample)
+    best = max([mark for mark in _SEPARATORS if mark[0] in unquoted] or ["\t"], key=fit)
     (cuts_most, share), (spaces_cut_most, space_share) = fit(best), fit(" ")
     if not cuts_most and fit(_WIDE_GAPS) > max((spaces_cut_most, space_share), (True, 0)):
         return _WIDE_GAPS

@@ -65,13 +65,19 @@ def test_hostile_labels_stay_text_in_the_walkthrough(learner, tmp_path):
     expect(learner.page.locator("[data-action]")).to_be_hidden()
 
 
+def board_text(learner):
+    """Once plotly has redrawn the step's curve, whose ticks are part of the text."""
+    learner.page.locator(".js-plotly-plot .xtick").first.wait_for()
+    return learner.settle().locator(".ct-board").inner_text()
+
+
 def test_a_saved_lesson_and_a_link_reopen_identically_in_another_browser(new_learner):
     teacher, student = new_learner(), new_learner()
     teacher.open("?example=golf_missing&preset=cart&style.decimals=4&step=2")
     teacher.at_step(2)
     teacher.page.keyboard.press("ArrowRight")
     teacher.at_step(3)
-    screen = teacher.settle().locator(".ct-board").inner_text()
+    screen = board_text(teacher)
     page = teacher.visit("Hand out and share", section="Teach")
     saved, link = downloaded(page, "Save this lesson"), page.get_by_test_id("stCode").inner_text().strip()
 
@@ -82,12 +88,12 @@ def test_a_saved_lesson_and_a_link_reopen_identically_in_another_browser(new_lea
     expect(student.page.locator(".ct-paper h1")).to_have_text("Worked solution: Buys a computer")
     upload(student, saved)
     student.at_step(3)
-    assert student.page.locator(".ct-board").inner_text() == screen
+    assert board_text(student) == screen
 
     visitor = new_learner()
     visitor.page.goto(link)
     visitor.at_step(3)
-    assert visitor.page.locator(".ct-board").inner_text() == screen
+    assert board_text(visitor) == screen
     expect(visitor.settle().get_by_role("dialog")).to_have_count(0)
 
 

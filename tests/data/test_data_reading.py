@@ -294,3 +294,8 @@ def test_an_unsure_guess_at_the_encoding_is_said():
     text = "x,sex,y\n" + "".join(f"{row},{'男女'[row % 2]},{row % 3}\n" for row in range(20))
     assert [note.key for note in read_table(text.encode("gbk"), "t").notes] == ["data.unsure_encoding"]
     assert read_table(text.encode(), "t").notes == read_table((INPUTS / "outing-gbk.csv").read_bytes(), "t").notes == ()
+
+
+def test_a_comma_inside_quotes_does_not_make_a_spaced_file_a_csv():
+    rows = [["a", "b", "y"], ["u", "x,y", "p"], ["v", "x,y", "q"]]
+    assert rows_of(read_table(FORMS["spaces"](rows), "t")) == rows
