@@ -20,7 +20,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import runtime
 
-from .store import WORKSPACES
+from .store import EXAMPLE_RESULTS, WORKSPACES
 
 COOKIE = "chalktree"
 SWEEP_EVERY = 20
@@ -69,7 +69,8 @@ def sweep() -> None:
     for session in closed:
         session._session_state = type(session.session_state)()
     if WORKSPACES.expire() or closed:
-        if not manager.num_active_sessions():  # a full collection would stall anyone who is stepping
+        if not manager.num_active_sessions():  # either would stall anyone who is stepping
+            EXAMPLE_RESULTS.clear()
             gc.collect()
         pyarrow.default_memory_pool().release_unused()
         if platform.libc_ver()[0] == "glibc":  # which otherwise keeps freed memory for itself

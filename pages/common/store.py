@@ -1,6 +1,7 @@
 """Learners' work between reloads, and results worth keeping. All of it is in memory and bounded in bytes."""
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Hashable
@@ -13,6 +14,7 @@ from engine.data.prepare import Prepared
 from engine.explain.pruning import PruningSteps
 from engine.learn.tree import Tree
 from engine.lesson import Lesson
+from engine.render.frames import Frame
 
 MEGABYTE = 2**20
 KEPT_FOR = float(os.environ.get("CHALKTREE_KEEP_SECONDS", 4 * 3600))
@@ -50,6 +52,10 @@ class Shelf:
         with self.lock:
             self.cache[key] = value
 
+    def clear(self) -> None:
+        with self.lock:
+            self.cache.clear()
+
     def expire(self) -> bool:
         """Drop what is out of date, and say whether anything was."""
         with self.lock:
@@ -68,6 +74,8 @@ def _rough_bytes(result: object) -> int:
         return 2 * MEGABYTE + 200 * len(result.stop) + 8 * result.seen.values.nbytes
     if isinstance(result, PruningSteps):
         return _rough_bytes(result.pruning.full)
+    if isinstance(result, Frame):
+        return sum(map(sys.getsizeof, [*result.data.values(), *(scene["svg"] for scene in result.scenes.values())]))
     return 40_000
 
 
