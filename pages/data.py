@@ -27,7 +27,7 @@ with st.container(key="questions"):
 
 data_overview.show()
 
-table, root = st.columns([55, 45], gap="medium")
+table, root = st.columns([50, 50], gap="medium")
 tabs = table.tabs([say(f"datapage.{name}") for name in TABS], key="data-tab", on_change="rerun")
 for tab, show in zip(tabs, TABS.values(), strict=True):
     if tab.open:
