@@ -1,5 +1,6 @@
 """The Classify page's ways in: a form for one row, and a file of many."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -73,10 +74,12 @@ def show_batch() -> None:
             say("classify.upload_hint", columns=tuple(column.name for column in study.tree.data.attributes[:12]))
         )
         return
-    rows = study.remember(("new rows", table, study.prepared), lambda _: encode_rows(table, study.prepared))
+    # The rows are the learner's own even when the tree is an example's, so they stay out of the shared cache.
+    private = state.study_of(replace(study.lesson, example=None))
+    rows = private.remember(("new rows", table, study.prepared), lambda _: encode_rows(table, study.prepared))
     tree = study.chosen_tree
     with st.spinner(say("app.working")):
-        predicted = study.remember(("predictions", table, tree), lambda _: predictions(tree, rows.values))
+        predicted = private.remember(("predictions", table, tree), lambda _: predictions(tree, rows.values))
     for note in (*table.notes, *(note.message for note in rows.notes)):
         st.info(say(note))
     with toolbar.row("predictions"):

@@ -8,9 +8,10 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
 from cachetools import Cache, LRUCache, TTLCache
 
-from engine.data.prepare import Prepared
+from engine.data.prepare import NewRows, Prepared
 from engine.explain.pruning import PruningSteps
 from engine.learn.tree import Tree
 from engine.lesson import Lesson
@@ -70,6 +71,10 @@ def results_shelf(size: int) -> Shelf:
 def _rough_bytes(result: object) -> int:
     if isinstance(result, Prepared):
         return 20_000 + 2 * result.train.values.nbytes
+    if isinstance(result, NewRows):
+        return 20_000 + 2 * result.values.nbytes
+    if isinstance(result, pd.DataFrame):
+        return 20_000 + int(result.memory_usage().sum())
     if isinstance(result, Tree):  # with room for the layouts and searches that it remembers
         return 2 * MEGABYTE + 200 * len(result.stop) + 8 * result.seen.values.nbytes
     if isinstance(result, PruningSteps):

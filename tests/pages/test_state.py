@@ -54,3 +54,10 @@ def test_language_notation_and_step_never_regrow(monkeypatch, page):
     style = type(lesson.style)("zh", "han", 5)
     app.session_state.workspace = Workspace(lesson.revised(style=style, other_forms=True, steps={page: 2}))
     assert not app.run().exception
+
+
+def test_new_rows_for_an_example_stay_out_of_the_shared_cache():
+    lesson, rows = Lesson.of_example("golf"), read_table("outlook,humidity\nsunny,70\nrain,90\n", "mine")
+    app = run(lesson, "classify", **{"view-classify": "many_rows", "new_rows": (lesson.table, rows)})
+    assert len(app.dataframe[0].value) == 2
+    assert not [key for key in store.EXAMPLE_RESULTS.cache if any(part is rows for part in key)]
