@@ -121,12 +121,12 @@ def _slides_gini_switch() -> None:
 
 
 def _options_menu() -> None:
-    lesson = state.lesson()
-    usual = replace(lesson, recipe=replace(lesson.recipe, picks=())).with_preset(lesson.preset)
-    changed = lesson.recipe != usual.recipe
     menu = st.popover(say("options.options"), key="options", on_change="rerun", icon=":material/tune:")
     if not menu.open:
         return
+    lesson = state.lesson()
+    usual = replace(lesson, recipe=replace(lesson.recipe, picks=())).with_preset(lesson.preset)
+    changed = lesson.recipe != usual.recipe
     regression = state.study().prepared.train.is_regression
     with menu, st.container(width=680):
         splitting, stopping = st.columns(2, gap="medium")

@@ -108,7 +108,7 @@ def show_scores(study: Study) -> None:
     if count:
         work = partial(cross_validate, study.tree, pruner, rows.validation, count, lesson.choices.seed)
         name = Message("judge.folds", count=count)
-        results[name], tables[name] = study.remember(("folds", study.tree, pruner, count), work), lesson.table
+        results[name] = study.remember(("folds", study.tree, pruner, count), work)
     show_blocks([scores_grid(results), Say(Message("judge.training_flatters"), "note")], key="score-table")
 
     listed = {say(name): name for name in sets}
