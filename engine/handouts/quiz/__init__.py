@@ -1,0 +1,1 @@
+"""Homework that marks itself: question banks for Moodle and Canvas."""
