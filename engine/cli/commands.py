@@ -15,7 +15,6 @@ from ..explain.tree.judging import confusion_grid, evaluation_of, importance_gri
 from ..explain.tree.measures import MEASURES, by_class_grid
 from ..handouts import exports
 from ..handouts.given import counted_text
-from ..handouts.homework import homework, homework_zip
 from ..lesson.scoring import errors_by_depth
 from ..lesson.study import Study, predictions, with_predictions
 from ..messages import Message, Refusal
@@ -24,6 +23,7 @@ from ..render.dot import dot_source
 from ..render.pictures import Format, picture, whole
 from ..render.style import Style
 from ..render.writer import Writer
+from .homework import add_homework_commands, worksheet_of_counts
 from .options import add_options, further_rows, study_of
 
 APP = Path(__file__).parents[2] / "app.py"
@@ -41,6 +41,7 @@ class Annotated(NamedTuple):
 
 
 Command = Callable[[Study, Namespace], str | bytes | Annotated]
+"""Bytes stand for a file that is not text."""
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -56,6 +57,8 @@ def main(argv: list[str] | None = None) -> int:
         content = result.encode() if isinstance(result, str) else result
         if "output" in arguments:  # first, so that a refusal is all that is said
             _save(content, arguments.output)
+        elif isinstance(result, bytes) and sys.stdout.isatty():
+            raise Refusal("cli.binary_to_terminal")
         roles = [] if study.lesson.has_only_counts else [study.prepared.roles]
         _tell([*roles, *(note.message for note in study.prepared.notes), *notes], study.lesson.style)
         if "output" not in arguments:
@@ -73,7 +76,8 @@ def grow(study: Study, arguments: Namespace) -> str | bytes:
     tree, style, form = study.final_tree, study.lesson.style, arguments.format
     write = Writer(style)
     if form in get_args(Format):
-        return picture(whole(tree), style, form)
+        drawn = picture(whole(tree), style, form)
+        return drawn.decode() if form == "svg" else drawn
     if form == "regions":
         return exports.regions_page(tree, style)
     if form == "classes" and tree.data.is_regression:
@@ -92,15 +96,8 @@ def grow(study: Study, arguments: Namespace) -> str | bytes:
     return "".join(f"{line}\n" for line in lines[form]())
 
 
-def explain(study: Study, arguments: Namespace) -> str:
+def explain(study: Study, arguments: Namespace) -> str | bytes:
     return exports.solution(study, arguments.format)
-
-
-def worksheet(study: Study, arguments: Namespace) -> str | bytes:
-    seed = getattr(arguments, "seed", None)
-    if arguments.variants is None:
-        return homework(study, arguments.format, seed, arguments.answers)
-    return homework_zip(study, arguments.format, 1 if seed is None else seed, arguments.variants, arguments.answers)
 
 
 def classify(study: Study, arguments: Namespace) -> Annotated:
@@ -112,10 +109,10 @@ def classify(study: Study, arguments: Namespace) -> Annotated:
     return Annotated(predicted.to_csv(index=False, lineterminator="\n"), told)
 
 
-def score(study: Study, arguments: Namespace) -> str:
+def score(study: Study, arguments: Namespace) -> str | bytes:
     form = arguments.format
     if arguments.worksheet:
-        return homework(study, form if form in get_args(exports.Paper) else "md")
+        return worksheet_of_counts(study, arguments)
     if form == "text":
         return "\n".join(counted_text(study.counted, Writer(study.style))).lstrip() + "\n"
     return exports.solution(study, form)
@@ -182,9 +179,7 @@ def _parser() -> ArgumentParser:
 
     add(grow, "print or draw the tree", TREE_FORMATS)
     add(explain, "write the worked solution", get_args(exports.Form))
-    sheets = add(worksheet, "write the solution with blanks; --seed N draws a fresh table", get_args(exports.Paper))
-    sheets.add_argument("--answers", action="store_true", help="the answer key instead; in a zip, as well")
-    sheets.add_argument("--variants", type=int, metavar="N", help="a zip of N sheets, with seeds from --seed or 1 on")
+    add_homework_commands(add)
     rows = add(classify, "add predictions to new rows, as CSV")
     rows.add_argument("new_rows", metavar="NEW_ROWS")
     rows.add_argument("--new-sheet", metavar="SHEET", default=SUPPRESS, help="the sheet of NEW_ROWS")
