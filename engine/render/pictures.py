@@ -14,8 +14,8 @@ from .layout import Graph, draw, draw_in_another_process
 from .style import Style
 
 Format = Literal["svg", "png", "pdf"]
-QUICK_NODES = 250
-"""So many are laid out in well under a tenth of a second."""
+QUICK_NODES = {"svg": 250, "png": 20}
+"""So many are drawn in well under a tenth of a second."""
 PICTURED_NODES = 1000
 """A downloaded picture folds what is beyond this."""
 LAYOUTS_KEPT = 16
@@ -41,7 +41,7 @@ def picture(diagram: Diagram, style: Style, form: Format, marked: bool = True) -
             graph["nodes"].append((sign, node.edge | SIGN))
             graph["edges"].append((node.parent, sign, own | {"arrowhead": "none", "tailport": "s", "headport": "n"}))
             graph["edges"].append((sign, node.name, own | {"weight": "20"}))
-    is_quick = form == "svg" and len(diagram.shown) <= QUICK_NODES
+    is_quick = len(diagram.shown) <= QUICK_NODES.get(form, 0)
     return draw(graph, form) if is_quick else draw_in_another_process(graph, form)
 
 

@@ -20,7 +20,7 @@ Place = Callable[[float, float], tuple[float, float]]
 def plot_svg(plot: Plot, style: Style) -> str:
     write, (width, height) = PlotWriter(style), (170, 170) if plot.square else (400, 220)
     named = [trace for trace in plot.traces if trace.name]
-    floor, at = TOP + height, _placing(plot, (LEFT, LEFT + width), (TOP + height, TOP))
+    floor, at = TOP + height, placing(plot, (LEFT, LEFT + width), (TOP + height, TOP))
 
     def text(x: float, y: float, words: str, anchor: str = "middle") -> str:
         return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}">{words}</text>'
@@ -55,7 +55,7 @@ def plot_svg(plot: Plot, style: Style) -> str:
 
 def plot_tikz(plot: Plot, write: LatexWriter) -> str:
     width, height = (4, 4) if plot.square else (7, 4)
-    at = _placing(plot, (0, width), (0, height))
+    at = placing(plot, (0, width), (0, height))
 
     def point(x: float, y: float) -> str:
         return "({:.2f},{:.2f})".format(*at(x, y))
@@ -79,7 +79,7 @@ def plot_tikz(plot: Plot, write: LatexWriter) -> str:
     return "\n".join([r"\fitted{\begin{tikzpicture}[font=\small]", *strokes, r"\end{tikzpicture}}"])
 
 
-def _placing(plot: Plot, across: tuple[float, float], up: tuple[float, float]) -> Place:
+def placing(plot: Plot, across: tuple[float, float], up: tuple[float, float]) -> Place:
     right = max(*plot.x_ticks, *(x for trace in plot.traces for x in trace.x))
     top = max(*plot.y_ticks, *(y for trace in plot.traces for y in trace.y))
     return lambda x, y: (across[0] + x / right * (across[1] - across[0]), up[0] + y / top * (up[1] - up[0]))
