@@ -1,6 +1,7 @@
 """Sending rows down a finished tree."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from ..data.dataset import Floats, Ints
 from .fast.routing import add_answers, at_leaves, known_shares, send_down
 from .filling import as_seen
-from .rows import UNKNOWN, Rows
+from .rows import UNKNOWN, Rows, summarise
 from .search.surrogates import ask_surrogates
 from .tree import Node, Tree, likeliest
 
@@ -75,3 +76,10 @@ def resend(tree: Tree, rows: Rows, share: Floats) -> list[Rows]:
         share[tree.children.of(parents)] = known_shares(rows, branch, tree.children, parents)
         rows = move(tree, tree.seen.values, rows, branch, share)
     return visits
+
+
+def recounted(tree: Tree) -> Tree:
+    """The tree with the counts and shares that its training rows give when they are sent down it."""
+    share = tree.share.copy()
+    visits = Rows.join(resend(tree, Rows.of(tree.data), share))
+    return replace(tree, summary=summarise(tree.data, visits, len(share)), share=share).labelled(tree.labels)

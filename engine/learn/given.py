@@ -6,7 +6,7 @@ import numpy as np
 
 from ..data.dataset import Dataset
 from ..data.given.outline import Branch, Outline
-from .classify import resend
+from .classify import recounted
 from .fast.packed import Splits
 from .fast.routing import Children
 from .recipe import Habits, Recipe
@@ -41,7 +41,7 @@ def given_tree(outline: Outline, data: Dataset, recipe: Recipe) -> Tree:
         answerable=len(outline.classes) - 1 if outline.has_untold_errors else None,
     )
     if len(data):
-        tree = replace(tree, summary=summarise(data, Rows.join(resend(tree, Rows.of(data), share)), size))
+        tree = recounted(tree)
     labels = {index: data.classes.index(node.label) for index, node in enumerate(nodes) if node.label}
     if tree.answerable:  # they count as errors even where they outnumber every class
         labels = {int(at): int(tree.summary.tally[:-1, at].argmax()) for at in tree.inner} | labels

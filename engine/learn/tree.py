@@ -126,10 +126,8 @@ class Tree:
         for node, label in self.labels.items():
             if self[node].defies_its_rows:
                 answers[node] = np.arange(answers.shape[1]) == label
-            elif (
-                likeliest(answers[node, : self.answerable], self.recipe.tolerance) != label
-            ):  # it settles a tie, and keeps its shares
-                answers[node, label] += 3 * self.recipe.tolerance
+            elif likeliest(answers[node, : self.answerable], self.recipe.tolerance) != label:
+                answers[node, label] += 3 * self.recipe.tolerance  # it settles a tie, and keeps its shares
         return answers
 
     @cached_property
@@ -302,9 +300,9 @@ class Node:
     def defies_its_rows(self) -> bool:
         """Whether it was told to answer a class that is not among its largest. It then answers it outright."""
         label = self.tree.labels.get(self.index)
-        return label is not None and (
-            not self.weight or bool(self.counts[label] < self.counts[: self.tree.answerable].max())
-        )
+        if label is None:
+            return False
+        return not self.weight or bool(self.counts[label] < self.counts[: self.tree.answerable].max())
 
     @property
     def prediction(self) -> str | float:

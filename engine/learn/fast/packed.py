@@ -121,11 +121,9 @@ class Splits:
     @cached_property
     def _unpacked(self) -> tuple[NDArray[Any], Ints, Floats, Bools, Ints]:
         """The fields that `branch` reads, each in an array of its own, which is faster to pick from."""
-        kind, attribute, threshold, strict = (
-            self.records[name].copy() for name in ("kind", "attribute", "threshold", "strict")
-        )
-        ends = np.stack([self.records["low_branch"], self.records["high_branch"]], axis=1, dtype=np.intp)
-        return kind, attribute, threshold, strict, ends.ravel()
+        own = self.records
+        ends = np.stack([own["low_branch"], own["high_branch"]], axis=1, dtype=np.intp)
+        return own["kind"].copy(), own["attribute"].copy(), own["threshold"].copy(), own["strict"].copy(), ends.ravel()
 
 
 @dataclass(frozen=True)

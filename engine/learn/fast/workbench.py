@@ -50,12 +50,8 @@ class Workbench:
         """Each node's largest child (the last, if tied), and what that subtree is charged for all the node's rows."""
         if not self.may_raise:
             return np.full(len(nodes), -1), np.full(len(nodes), np.nan)
-        children = self.tree.children
-        backwards = children.of(nodes)[::-1]
-        best = Groups.of_sizes(children.count[nodes][::-1]).first_best(
-            self.weight[backwards], self.tree.recipe.tolerance
-        )
-        largest = backwards[best][::-1]
+        backwards, families = self.tree.children.of(nodes)[::-1], Groups.of_sizes(self.tree.children.count[nodes][::-1])
+        largest = backwards[families.first_best(self.weight[backwards], self.tree.recipe.tolerance)][::-1]
         charge = self._charge_for_newcomers if self.places_every_row else self._charge_afresh
         return largest, charge(nodes, largest)
 

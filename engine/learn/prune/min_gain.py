@@ -16,7 +16,7 @@ def min_gain(tree: Tree, least: float = MIN_GAIN) -> list[Step]:
     impurity, after = tree.impurity, tree.impurity_after
     is_leaf, steps = tree.children.count == 0, []
     for level in tree.levels[::-1]:
-        for node in level[~is_leaf[level]].tolist():
+        for node in tree.inner_among(level).tolist():
             first = tree.children.first[node]
             if is_leaf[first : first + tree.children.count[node]].all():
                 is_leaf[node] = gain(impurity[node], after[node]) < least * (1 - TOLERANCE)

@@ -7,10 +7,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..classify import resend
+from ..classify import recounted
 from ..fast.groups import Array
 from ..fast.routing import Children
-from ..rows import Rows, summarise
 from ..stopping import Stop
 from ..tree import Tree
 
@@ -48,10 +47,4 @@ def apply(tree: Tree, steps: Sequence[Step]) -> Tree:
             for array in first, count, split_of, stop:
                 array[step.node] = array[step.largest]
     pruned = replace(tree, children=Children(first, count), split_of=split_of, stop=stop)
-    return _recounted(pruned) if any(step.action == "raise" for step in steps) else pruned
-
-
-def _recounted(tree: Tree) -> Tree:
-    share = tree.share.copy()
-    visits = Rows.join(resend(tree, Rows.of(tree.data), share))
-    return replace(tree, summary=summarise(tree.data, visits, len(share)), share=share).labelled(tree.labels)
+    return recounted(pruned) if any(step.action == "raise" for step in steps) else pruned

@@ -46,5 +46,4 @@ def remaining_impurity(left: Floats, right: Floats, least: float | Floats, recip
 def branch_per_value(bins: Bins, recipe: Recipe) -> Found:
     """The one multiway test of each candidate that has two large enough branches."""
     large = recipe.measure.size(bins.tally) / bins.one_row >= recipe.min_branch_rows - recipe.tolerance
-    usable = bins.groups.total(large) >= 2
-    return Found.per_bin(bins, usable)
+    return Found.per_bin(bins, usable=bins.groups.total(large) >= 2)

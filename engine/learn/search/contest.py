@@ -82,21 +82,18 @@ class Contest:
     @cached_property
     def candidates(self) -> list[Candidate]:
         """One for each attribute, in column order."""
-        ranking, made = self.ranking, self.node.split
+        ranking, made, tree, index = self.ranking, self.node.split, self.node.tree, self.node.index
         attributes = np.arange(ranking.gain.shape[1])
         splits, unit = ranking.tests(np.zeros_like(attributes), attributes), ranking.unit[0]
-        scores = zip(
-            (ranking.gain[0] * unit).tolist(), (ranking.score[0] * unit).tolist(), ranking.tied[0], strict=True
-        )
+        gains, scores, tied = (ranking.gain[0] * unit).tolist(), (ranking.score[0] * unit).tolist(), ranking.tied[0]
         found = [
-            Candidate(replace(splits[attribute], attribute=attribute), gain, score, bool(tied))
-            for attribute, (gain, score, tied) in enumerate(scores)
+            Candidate(replace(splits[at], attribute=at), gains[at], scores[at], bool(tied[at]))
+            for at in attributes.tolist()
         ]
-        if made.kind != Kind.NONE and not np.isnan(self.node.tree.score[self.node.index]):
-            own = found[made.attribute]
-            recorded = float(self.node.tree.gain[self.node.index]), float(self.node.tree.score[self.node.index])
-            as_good = abs(recorded[0] - own.gain) <= self.node.tree.recipe.tolerance * unit
-            found[made.attribute] = Candidate(made, *recorded, own.tied and as_good)
+        if made.kind != Kind.NONE and not np.isnan(tree.score[index]):
+            own, gain = found[made.attribute], float(tree.gain[index])
+            as_good = abs(gain - own.gain) <= tree.recipe.tolerance * unit
+            found[made.attribute] = Candidate(made, gain, float(tree.score[index]), own.tied and as_good)
         return found
 
     def is_overruled(self, attribute: int) -> bool:

@@ -51,7 +51,7 @@ def best_subsets(bins: Bins, recipe: Recipe) -> Found:
     return Found.marked(bins, chosen == groups.spread(chosen[groups.starts]), Kind.SUBSET)
 
 
-def is_exhaustive(n_categories: int, n_classes: int, lines_up: bool = True) -> bool:
+def is_exhaustive(n_categories: int, n_classes: int, lines_up: bool) -> bool:
     return (n_classes <= 2 and lines_up) or n_categories <= EXHAUSTIVE_UP_TO
 
 
