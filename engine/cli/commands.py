@@ -6,7 +6,7 @@ import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple, NoReturn, get_args
+from typing import NoReturn, get_args
 
 from ..data.prepare import encode_rows
 from ..explain.blocks import Block, Equation, Line, Say, with_role
@@ -23,6 +23,7 @@ from ..render.dot import dot_source
 from ..render.pictures import Format, picture, whole
 from ..render.style import Style
 from ..render.writer import Writer
+from .annotated import Annotated
 from .homework import add_homework_commands, worksheet_of_counts
 from .options import add_options, further_rows, study_of
 
@@ -31,13 +32,6 @@ TREE_FORMATS = (
     *("text", "rules", "dict", "json", "dot", "svg", "png", "pdf"),
     *("classes", "importance", "regions", "scores", "depths"),
 )
-
-
-class Annotated(NamedTuple):
-    """A result with notes of its own, which follow those on the training table."""
-
-    result: str | bytes
-    notes: tuple[Message, ...] = ()
 
 
 Command = Callable[[Study, Namespace], str | bytes | Annotated]

@@ -1,7 +1,8 @@
-"""Worksheets and their answer keys, on the lesson's own table or on a fresh one for each student."""
+"""Worksheets, their answer keys and question banks, on the lesson's own table or on a fresh one for each student."""
 
 import io
 import zipfile
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,43 +13,100 @@ from ..explain.document import Document
 from ..learn.prune.pruning import Pruning
 from ..lesson.lesson import Lesson
 from ..lesson.study import Study
+from ..lesson.views import MOST_VARIANTS, Bank, Paper
 from ..messages import Message, Refusal
-from ..practice.problems import choices_for, fresh_table, is_small
+from ..practice.problems import MOST_ATTRIBUTES, MOST_ROWS, choices_for, fresh_table, is_small
+from ..practice.rounds import algorithms_own
+from ..render.style import Style
 from .exercise import Exercise, is_short
-from .exports import RENDERERS, Paper, exercise_of, title_of, validates
+from .exports import RENDERERS, exercise_of, title_of, validates
 from .given import counted_solution, counted_worksheet
+from .quiz.answer_table import answer_table
+from .quiz.assignment import Assignment, assignment_of, every_step
+from .quiz.canvas import canvas_bank
+from .quiz.moodle import moodle_bank
+from .quiz.paper import marking_key, question_sheet
 from .solution import worked_solution
 from .worksheet import worksheet
-
-MOST_VARIANTS = 500
 
 
 def homework_document(study: Study, seed: int | None = None, answers: bool = False) -> Document:
     """The sheet, or with `answers` its key. Without a seed, it is about the lesson's own table."""
+    if study.lesson.views.share.asked:
+        return (marking_key if answers else question_sheet)(assignment(study, seed))
     if study.lesson.has_only_counts and seed is None:
         write, title = (counted_solution, "export.answer_key") if answers else (counted_worksheet, "export.worksheet")
         return write(study.counted, Message(title, name=Message("app.counts")))
-    return _document(_exercise(study, seed), answers)
+    return _every_step(_exercise(study, seed), answers)
 
 
-def homework(study: Study, form: Paper = "md", seed: int | None = None, answers: bool = False) -> str:
-    return RENDERERS[form](homework_document(study, seed, answers), study.style)
+def homework(study: Study, form: Paper = "md", seed: int | None = None, answers: bool = False) -> str | bytes:
+    return on_paper(homework_document(study, seed, answers), form, study.style)
+
+
+def on_paper(document: Document, form: Paper, style: Style) -> str | bytes:
+    if form == "docx":
+        from ..render.office.word import word_document  # slow to load
+
+        return word_document(document, style)
+    return RENDERERS[form](document, style)
 
 
 def homework_zip(study: Study, form: Paper, first_seed: int, variants: int, answers: bool = False) -> bytes:
     """The keys have a folder of their own, so that the sheets' folder can be handed out whole."""
-    if not 1 <= variants <= MOST_VARIANTS:
-        raise Refusal("export.too_many_variants", most=MOST_VARIANTS)
-    seeds, content = range(first_seed, first_seed + variants), io.BytesIO()
+    seeds, content, keyed = _seeds(first_seed, variants), io.BytesIO(), list[Assignment]()
+    is_picked = bool(study.lesson.views.share.asked)
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+
+        def add(name: str, seed: int, document: Document) -> None:
+            number = str(seed).zfill(len(str(seeds[-1])))
+            archive.writestr(f"{name}-{number}.{form}", on_paper(document, form, study.style))
+
         for seed in seeds:
-            exercise, number = _exercise(study, seed), str(seed).zfill(len(str(seeds[-1])))
-            documents = {"worksheets/worksheet": _document(exercise, answers=False)}
-            if answers:
-                documents["answers/answers"] = _document(exercise, answers=True)
-            for name, document in documents.items():
-                archive.writestr(f"{name}-{number}.{form}", RENDERERS[form](document, study.style))
+            own = assignment(study, seed) if is_picked or answers else None
+            exercise = own.exercise if own else _exercise(study, seed)
+            add("worksheets/worksheet", seed, question_sheet(own) if own and is_picked else worksheet(exercise))
+            if own and answers:
+                add("answers/answers", seed, marking_key(own) if is_picked else _every_step(exercise, answers=True))
+                keyed.append(own)
+        if answers:
+            archive.writestr("answers/all-answers.csv", answer_table(keyed, study.style))
     return content.getvalue()
+
+
+def assignment(study: Study, seed: int | None = None) -> Assignment:
+    """The lesson's picked questions or, without any, one on each step's result."""
+    study.require_rows()
+    asked = study.lesson.views.share.asked or every_step(study.lesson)
+    topics = {each.topic for each in asked}
+    study = study.replacing(recipe=algorithms_own(study.lesson.recipe))
+    study = study.replacing(
+        pruner=study.pruner if "pruning" in topics else None, row=study.row if "row" in topics else None
+    )
+    named = [each.attribute for each in asked if each.attribute is not None]
+    if named and seed is not None and not keeps_columns(study):
+        raise Refusal("homework.not_in_variants", name=named[0], rows=MOST_ROWS, attributes=MOST_ATTRIBUTES)
+    return assignment_of(_exercise(study, seed), asked, seed)
+
+
+def assignments(study: Study, first_seed: int | None, variants: int = 1) -> list[Assignment]:
+    """Without a seed, the one on the lesson's own table."""
+    return [assignment(study, seed) for seed in ([None] if first_seed is None else _seeds(first_seed, variants))]
+
+
+def question_bank(study: Study, form: Bank, tables: Sequence[Assignment]) -> str | bytes:
+    if form == "csv":
+        return answer_table(tables, study.style)
+    title = Message("homework.bank", name=tables[0].exercise.name)
+    if len(tables) > 1:
+        seeds = {"first": str(tables[0].seed), "last": str(tables[-1].seed)}
+        title = Message("homework.bank_of_variants", name=title_of(study.lesson), **seeds)
+    return (moodle_bank if form == "moodle" else canvas_bank)(title, tables, study.style)
+
+
+def keeps_columns(study: Study) -> bool:
+    """Whether its variants have the table's own columns."""
+    return is_small(_model(study))
 
 
 def variant(study: Study, seed: int) -> Study:
@@ -71,15 +129,21 @@ def variant(study: Study, seed: int) -> Study:
     )
 
 
+def _seeds(first: int, variants: int) -> range:
+    if not 1 <= variants <= MOST_VARIANTS:
+        raise Refusal("export.too_many_variants", most=MOST_VARIANTS)
+    return range(first, first + variants)
+
+
 def _exercise(study: Study, seed: int | None) -> Exercise:
     exercise = exercise_of(_with_a_fair_alpha(study if seed is None else variant(study, seed)))
     if seed is None:
         return exercise
-    name = title_of(study.lesson) if is_small(_model(study)) else exercise.name
+    name = title_of(study.lesson) if keeps_columns(study) else exercise.name
     return replace(exercise, name=Message("export.variant", name=name, seed=str(seed)))
 
 
-def _document(exercise: Exercise, answers: bool) -> Document:
+def _every_step(exercise: Exercise, answers: bool) -> Document:
     return worked_solution(exercise, "export.answer_key") if answers else worksheet(exercise)
 
 

@@ -6,6 +6,7 @@ splits to work out, and any decision that no rule leads to (see `picks.py`).
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -37,13 +38,12 @@ THIS_NODE = Message("export.this_node")
 
 def worksheet(exercise: Exercise) -> Document:
     tree = exercise.growth.tree
-    if not tree.is_given and len(tree.data.attributes) > PRINTED_ATTRIBUTES:
-        raise Refusal("export.too_wide", count=len(tree.data.attributes), most=PRINTED_ATTRIBUTES)
+    require_room(tree)
     parts: list[Part] = [Say(Message("export.student", blank=LONG_BLANK))]
     if tree.is_given:
         parts += the_given_tree(exercise, answers=False)
     else:
-        parts += *givens(exercise), *_rules(exercise), *_growth(exercise)
+        parts += *givens(exercise), *stated_rules(exercise), *_growth(exercise)
     if exercise.pruning:
         parts += _pruning(exercise.pruning)
     if exercise.classification:
@@ -53,11 +53,24 @@ def worksheet(exercise: Exercise) -> Document:
     return Document(Message("export.worksheet", name=exercise.name), tuple(parts))
 
 
-def _rules(exercise: Exercise) -> Iterator[Part]:
+def require_room(tree: Tree) -> None:
+    if not tree.is_given and len(tree.data.attributes) > PRINTED_ATTRIBUTES:
+        raise Refusal("export.too_wide", count=len(tree.data.attributes), most=PRINTED_ATTRIBUTES)
+
+
+def stated_rules(exercise: Exercise, asks_for_ratios: bool = False) -> Iterator[Part]:
+    """`asks_for_ratios` has the gain ratio defined even if the algorithm has no use for it."""
+    tree = exercise.growth.tree
+    if asks_for_ratios and tree.recipe.choice == "decrease":
+        tree = replace(tree, recipe=replace(tree.recipe, choice="gain_ratio"))
     yield Heading(3, Message("export.rules"))
     yield from _small_print(growth_rules(exercise))
     yield Heading(3, Message("export.symbols"))
-    yield from _small_print(growth_symbols(exercise.growth.tree))
+    yield from _small_print(growth_symbols(tree))
+
+
+def pruning_rules(deck: PruningSteps) -> Iterator[Part]:
+    yield from (deck.rule, *deck.rescaling, *_small_print(deck.account.conventions(deck.pruning)))
 
 
 def _small_print(sentences: Iterable[Message]) -> Iterator[Part]:
@@ -68,7 +81,7 @@ def _growth(exercise: Exercise) -> Iterator[Part]:
     growth, tree = exercise.growth, exercise.growth.tree
     nodes, notice = top_levels(growth, GROWTH_STEPS)
     yield Heading(2, Message("export.growing"))
-    yield from map(Say, _rows_not_printed(exercise))
+    yield from map(Say, rows_not_printed(exercise))
     yield Say(Message("export.work_depth_first" if tree.n_nodes <= DEPTH_FIRST_UP_TO else "export.work_by_level"))
     if notice:
         yield Say(Message("export.only_the_top", levels=notice.args["levels"]))
@@ -94,7 +107,7 @@ def _growth(exercise: Exercise) -> Iterator[Part]:
         yield Say(Message("export.whole_tree_needed"))
 
 
-def _rows_not_printed(exercise: Exercise) -> Iterator[Message]:
+def rows_not_printed(exercise: Exercise) -> Iterator[Message]:
     """Where to find the rest of a long table, and which of the file's rows to take."""
     train, validation = exercise.growth.tree.data, exercise.validation
     cut_short = validation is not None and len(validation) > PRINTED_ROWS
@@ -152,10 +165,7 @@ def _choice(tree: Tree, name: Message | None) -> Iterator[Part]:
 
 def _pruning(deck: PruningSteps) -> Iterator[Part]:
     full = deck.pruning.full
-    yield from (Heading(2, deck.pruning.pruner.words("name")), deck.rule)
-    yield from deck.rescaling
-    yield from _small_print(deck.account.conventions(deck.pruning))
-    yield Room(WORKING_ROOM)
+    yield from (Heading(2, deck.pruning.pruner.words("name")), *pruning_rules(deck), Room(WORKING_ROOM))
     header: list[Inline] = [Message("prune.node"), *deck.account.columns(full), Message("export.keep_or_cut")]
     yield _form(tuple(header), [BLANK] * min(max(len(full.inner), 1), DECISIONS))
     yield from (Heading(3, Message("prune.pruned")), Room(DRAWING_ROOM))

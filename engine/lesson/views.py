@@ -10,6 +10,7 @@ from ..learn.recipe import Missing, Preset
 PROBLEMS = 9999
 MOST_SEED = 999_999_999
 MOST_VARIANTS = 500
+MOST_POINTS = 100
 MOST_UNFOLDED = 8
 
 Count = Annotated[int, Meta(ge=0, le=MOST_SEED)]
@@ -20,8 +21,11 @@ TreeTab = Literal["diagram", "text", "importance", "regions", "scores"]
 ScoreTopic = Literal["overall", "measures", "roc", "by_depth"]
 TextForm = Literal["indented", "rules", "classes", "dictionary"]
 ClassifyTab = Literal["one_row", "many_rows"]
-ShareTab = Literal["solution", "worksheet"]
-Paper = Literal["md", "html", "tex"]
+ShareTab = Literal["solution", "worksheet", "quiz"]
+Paper = Literal["md", "html", "tex", "docx"]
+Bank = Literal["moodle", "canvas", "csv"]
+AttributeTopic = Literal["threshold", "after", "gain", "split_information", "gain_ratio"]
+Topic = Literal["impurity", AttributeTopic, "root", "tree", "pruning", "row"]
 
 
 @dataclass(frozen=True)
@@ -106,6 +110,17 @@ class CompareView:
 
 
 @dataclass(frozen=True)
+class Asked:
+    """A question that is set as homework."""
+
+    topic: Topic
+    attribute: str | None = None
+    """For an `AttributeTopic`. None asks it of each attribute."""
+    points: Annotated[int, Meta(ge=1, le=MOST_POINTS)] | None = None
+    """None gives it the usual."""
+
+
+@dataclass(frozen=True)
 class ShareView:
     tab: ShareTab = "solution"
     form: Paper = "html"
@@ -116,6 +131,9 @@ class ShareView:
     seed: Count = 1
     variants: Annotated[int, Meta(ge=1, le=MOST_VARIANTS)] = 1
     preview_key: bool = False
+    asked: tuple[Asked, ...] = ()
+    """The questions of worksheets and question banks alike. With none, they go through every step."""
+    bank: Bank = "moodle"
 
 
 @dataclass(frozen=True)

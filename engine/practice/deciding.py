@@ -29,10 +29,10 @@ def contenders(contest: Contest) -> list[int]:
     return sorted(usable, key=lambda attribute: (attribute != winner, -candidates[attribute].gain))
 
 
-def winner_question(contest: Contest) -> Question:
+def winner_question(contest: Contest, most_options: int = MOST_OPTIONS) -> Question:
     node, recipe, data = contest.node, contest.node.tree.recipe, contest.node.tree.data
     everyone = contenders(contest)
-    listed = sorted(everyone[:MOST_OPTIONS])
+    listed = sorted(everyone[:most_options])
     workings = {attribute: working_of(contest, attribute) for attribute in listed}
     # With missing values or a penalty, only the gains can be compared, whatever the books list.
     by_gain = recipe.criterion.listed_by == "gain" or any(

@@ -47,13 +47,6 @@ def prune_question(pruning: Pruning, random: np.random.Generator) -> Question | 
     deck = PruningSteps(pruning)
     node = deck.tree_after(number - 1)[deck.node_of(number).index]
     decision = deck.account.decision(pruning, number, deck.node_of(number).tree)
-    right, other = Mark("right"), Mark("right", (Say(Message("practice.tie")),)) if decision.is_tie else None
-    if decision.slip and not other:
-        other = named(decision.slip)
-    if cuts:
-        cut, keep = right, other or named("training_accuracy")
-    else:
-        cut, keep = other or Mark("wrong", (Say(Message("practice.earns_its_place")),)), right
     notes = ["judge.training_flatters"]
     if not node.tree.data.is_regression and all(each.is_leaf and each.label == node.label for each in node.children):
         notes.append("practice.same_class")
@@ -66,7 +59,7 @@ def prune_question(pruning: Pruning, random: np.random.Generator) -> Question | 
     return Question(
         skill="prune",
         ask=Message("practice.ask_prune", method=method, attribute=name),
-        answer=ChoiceAnswer(((Message("practice.prune"), cut), (Message("practice.keep"), keep))),
+        answer=prune_or_keep(decision, cuts),
         where=whereabouts(node),
         facts=facts,
         formula=tuple(formula),
@@ -77,6 +70,17 @@ def prune_question(pruning: Pruning, random: np.random.Generator) -> Question | 
         diagram=_close_up(node),
         diagram_after=_close_up(deck.tree_after(number)[node.index]),
     )
+
+
+def prune_or_keep(decision: Decision, cuts: bool) -> ChoiceAnswer:
+    right, other = Mark("right"), Mark("right", (Say(Message("practice.tie")),)) if decision.is_tie else None
+    if decision.slip and not other:
+        other = named(decision.slip)
+    if cuts:
+        cut, keep = right, other or named("training_accuracy")
+    else:
+        cut, keep = other or Mark("wrong", (Say(Message("practice.earns_its_place")),)), right
+    return ChoiceAnswer(((Message("practice.prune"), cut), (Message("practice.keep"), keep)))
 
 
 def missing_value_question(full: Tree, random: np.random.Generator) -> Question:

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Self
 
-from ..explain.blocks import Block, Grid, Line, Say
+from ..explain.blocks import Block, Grid, Inline, Line, Say
 from ..messages import Message
-from .marking import Mark
+from .marking import ChoiceAnswer, Mark
 from .question import Question
 
 
@@ -82,13 +82,27 @@ def summary(progress: Progress, questions: list[Question]) -> list[Block]:
         cells = Message(f"practice.skill_{skill}"), clean, solved - clean, len(efforts) - solved, verdict
         return Line(cells, "" if clean == len(efforts) else "best")
 
-    clean = sum(effort.is_clean for effort in progress.efforts)
     header = [Message(f"practice.{name}") for name in ("skill", "first_time", "with_help", "not_solved")]
-    blocks: list[Block] = [
-        Say(Message("practice.score", clean=clean, count=len(progress.efforts)), "verdict"),
-        Grid((*header, ""), tuple(map(line, skills))),
-    ]
-    if slips := Counter(slip for effort in progress.efforts for slip in effort.slips):
-        lines = (Line((Message(f"practice.name_{slip}"), times)) for slip, times in slips.most_common())
-        blocks.append(Grid((Message("practice.slips"), Message("practice.times")), tuple(lines)))
+    blocks: list[Block] = [score(progress), Grid((*header, ""), tuple(map(line, skills)))]
+    if slips := slips_made(progress):
+        blocks.append(Grid((Message("practice.slips"), Message("practice.times")), tuple(map(Line, slips))))
     return blocks
+
+
+def score(progress: Progress) -> Say:
+    clean = sum(effort.is_clean for effort in progress.efforts)
+    return Say(Message("practice.score", clean=clean, count=len(progress.efforts)), "verdict")
+
+
+def slips_made(progress: Progress) -> list[tuple[Message, int]]:
+    """Each one's name and how often it was made, the commonest first."""
+    slips = Counter(slip for effort in progress.efforts for slip in effort.slips)
+    return [(Message(f"practice.name_{slip}"), times) for slip, times in slips.most_common()]
+
+
+def quoted_response(effort: Effort, question: Question, longest: int) -> Inline:
+    """The latest: what was typed, or the option that was chosen."""
+    response = effort.response or ""
+    if response and isinstance(question.answer, ChoiceAnswer):
+        return question.answer.options[int(response)][0]
+    return response if len(response) <= longest else response[:longest] + "…"

@@ -8,10 +8,10 @@ from typing import Any
 
 import streamlit as st
 
-from engine.explain.blocks import Block, Inline, Say
+from engine.explain.blocks import Block, Say
 from engine.messages import Message
 from engine.practice.marking import ChoiceAnswer
-from engine.practice.progress import Effort, Progress
+from engine.practice.progress import Effort, Progress, quoted_response
 from engine.practice.question import Question
 from pages.common import state
 from pages.common.state import plain, queued, say
@@ -26,7 +26,7 @@ QUOTED = 80
 def show_controls(question: Question, progress: Progress) -> None:
     effort = progress.effort
     # Keys carry the question, so that a second press of Enter cannot land on the next one.
-    key = f"practice-{sitting.round_key()}-{progress.place}-{effort.number}"
+    key = f"practice-{sitting.current().key}-{progress.place}-{effort.number}"
     if effort.is_over:
         label = "practice.to_summary" if progress.place + 1 == len(progress.efforts) else "practice.next"
         st.button(say(label), key=f"{key}-next", type="primary", on_click=queued(sitting.keep, progress.onward()))
@@ -62,11 +62,9 @@ def verdict(question: Question, effort: Effort) -> tuple[str, list[Block]]:
         return "shown", [Say(Message("practice.shown"), "verdict")]
     if effort.response is None:
         return "none", []
-    mark, response = question.answer.mark(effort.response, state.lesson().style.decimals), effort.response
-    quoted: Inline = response if len(response) <= QUOTED else response[:QUOTED] + "…"
-    if isinstance(question.answer, ChoiceAnswer):
-        quoted = question.answer.options[int(response)][0]
-    headline = [Say(Message(f"practice.{mark.outcome}", response=quoted), "verdict")] if response else []
+    mark = question.answer.mark(effort.response, state.lesson().style.decimals)
+    quoted = quoted_response(effort, question, QUOTED)
+    headline = [Say(Message(f"practice.{mark.outcome}", response=quoted), "verdict")] if effort.response else []
     return mark.outcome, [*headline, *mark.why]
 
 
@@ -85,24 +83,24 @@ def _help_buttons(button: Callable[..., Any], question: Question, effort: Effort
 def _submit(question: Question, box: str) -> None:
     response = st.session_state[box].strip()
     if response in ("?", "？"):
-        st.session_state[box] = sitting.progress().effort.response or ""
+        st.session_state[box] = sitting.current().progress.effort.response or ""
         _hint(question)
     else:
         _respond(question, response)
 
 
 def _respond(question: Question, response: str) -> None:
-    progress = sitting.progress()
+    progress = sitting.current().progress
     mark = question.answer.mark(response, state.lesson().style.decimals)
     sitting.keep(progress.with_effort(progress.effort.answered(response, mark)))
 
 
 def _hint(question: Question) -> None:
-    _note(hints=min(sitting.progress().effort.hints + 1, len(question.hints)))
+    _note(hints=min(sitting.current().progress.effort.hints + 1, len(question.hints)))
 
 
 def _note(**changes: Any) -> None:
-    progress = sitting.progress()
+    progress = sitting.current().progress
     sitting.keep(progress.with_effort(replace(progress.effort, **changes)))
 
 

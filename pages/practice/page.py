@@ -16,6 +16,7 @@ from pages.common.toolbar import algorithm_picker, bar, table_picker
 from pages.common.widgets import show_blocks, viewed
 from pages.practice import sitting
 from pages.practice.answering import focus, show_controls, verdict
+from pages.practice.handing_in import show_report_buttons
 
 
 def show_problem_pickers() -> None:
@@ -65,7 +66,8 @@ def show_summary(questions: list[Question], progress: Progress) -> None:
 
 
 with bar():
-    problem = sitting.view().problem
+    current = sitting.current()
+    problem = current.view.problem
     if problem is None:
         table_picker()
     algorithm_picker()
@@ -73,13 +75,14 @@ with bar():
         st.button(say("practice.new_problem"), on_click=queued(sitting.new_problem), icon=":material/casino:")
     if problem:
         show_problem_pickers()
-    if sitting.can_judge():
+    if current.can_judge:
         viewed(st.toggle, say("tree.scores"), "practice", "judging", help=say("practice.judging_help"))
-    questions, progress = sitting.current_round(), sitting.progress()
+    questions, progress = current.questions, current.progress
     if progress.place and not progress.is_finished:
         st.button(say("practice.finish"), type="tertiary", on_click=queued(sitting.keep, progress.finished_early()))
 
 if progress.is_finished:
     show_summary(questions, progress)
+    show_report_buttons(current)
 else:
     show_question(questions[progress.effort.number], progress)

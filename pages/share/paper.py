@@ -1,18 +1,29 @@
-"""The Share page's worked solution and worksheets, with their preview."""
+"""The Share page's worked solution, worksheets and question banks, with their preview."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from functools import cache, partial
+from typing import Any, get_args
 
 import streamlit as st
 
 from engine.explain.document import Document
-from engine.handouts.exports import Paper, solution, solution_document
-from engine.handouts.homework import MOST_VARIANTS, homework, homework_document, homework_zip
+from engine.handouts.exports import solution_document
+from engine.handouts.homework import (
+    assignment,
+    assignments,
+    homework,
+    homework_document,
+    homework_zip,
+    on_paper,
+    question_bank,
+)
+from engine.handouts.quiz.canvas import remarks_on_points
+from engine.handouts.quiz.paper import marking_key, question_sheet
 from engine.lesson.keeping import key_of
 from engine.lesson.lesson import Lesson
-from engine.lesson.views import MOST_SEED, Views
+from engine.lesson.study import Study
+from engine.lesson.views import MOST_SEED, MOST_VARIANTS, Bank, Paper, Views
 from engine.messages import Refusal
 from engine.render.html_document import html_fragment
 from pages.common import state
@@ -21,60 +32,68 @@ from pages.common.state import say
 from pages.common.widgets import named, view_picker, viewed
 
 from .files import card, download
+from .questions import show_question_picker
 
-PREVIEW_HEIGHT = 620
+PREVIEW_HEIGHT, PICKER_HEIGHT = 620, 84
+BANK_FILES: dict[Bank, str] = {"moodle": "moodle.xml", "canvas": "canvas.zip", "csv": "answers.csv"}
 
 
 def show_paper(controls: Any, preview: Any) -> None:
+    is_given = state.lesson().given is not None
     with controls, card("share.paper"):
-        view = view_picker("share", ["solution", "worksheet"])
-        if not state.lesson().given:  # it speaks of a table and of growing
+        view = view_picker("share", ["solution", "worksheet"] if is_given else ["solution", "worksheet", "quiz"])
+        if not is_given:  # it speaks of a table and of growing
             st.caption(say(f"share.{view}_help"))
+        if picks := view != "solution" and not is_given:
+            with preview:
+                show_question_picker()
         how = {"format_func": named("share", say), "required": True}
-        form = viewed(st.segmented_control, say("share.form"), "share", "form", options=["html", "md", "tex"], **how)
+        name, forms = ("bank", list(get_args(Bank))) if view == "quiz" else ("form", ["html", "docx", "md", "tex"])
+        form = viewed(st.segmented_control, say("share.form"), "share", name, options=forms, **how)
+        shows: dict[str, Callable[[Study, Any], str]] = {"solution": _solution, "worksheet": _worksheets, "quiz": _bank}
         try:
-            page = (_solution if view == "solution" else _worksheets)(_with_chosen_parts(), form)
+            page = shows[view](state.seat().study(_with_chosen_parts(picks)), form)
         except Refusal as refusal:
             preview.warning(say(refusal.message))
             return
         st.caption(say(f"share.{form}_help"))
-    with preview, st.container(height=PREVIEW_HEIGHT, key="preview"):
+    with preview, st.container(height=PREVIEW_HEIGHT - picks * PICKER_HEIGHT, key="preview"):
         mount("blocks", key="paper", data=page)
 
 
-def _with_chosen_parts() -> Lesson:
-    """Pruning and a row start out included if the learner has set them up on their own pages."""
+def _with_chosen_parts(picks: bool) -> Lesson:
+    """Pruning and a row start out included if the learner has set them up on their own pages.
+
+    `picks` says whether questions can be picked, which then take the place of these choices.
+    """
     lesson = state.lesson()
-    if lesson.has_only_counts:
+    if lesson.has_only_counts or (picks and lesson.views.share.asked):
         return lesson
     prunes = viewed(st.checkbox, say("share.with_pruning"), "share", "with_pruning", lesson.pruner is not None)
     classifies = viewed(st.checkbox, say("share.with_row"), "share", "with_row", lesson.row is not None)
-    viewed(st.checkbox, say("share.with_scores"), "share", "with_scores")
+    if lesson.views.share.tab != "quiz" or not picks:
+        viewed(st.checkbox, say("share.with_scores"), "share", "with_scores")
     study = state.study()
     return replace(lesson, pruner=study.pruner if prunes else None, row=study.row if classifies else None)
 
 
-def _solution(lesson: Lesson, form: Paper) -> str:
-    page = _previewed(lesson, None, lambda: solution_document(state.seat().study(lesson)))
-    download(
-        say("share.get_solution"), f"solution.{form}", partial(solution, state.seat().study(lesson), form), primary=True
-    )
+def _solution(study: Study, form: Paper) -> str:
+    def make() -> str | bytes:
+        return on_paper(solution_document(study), form, study.style)
+
+    page = _previewed(study.lesson, None, lambda: solution_document(study))
+    download(say("share.get_solution"), f"solution.{form}", make, primary=True)
     return page
 
 
-def _worksheets(lesson: Lesson, form: Paper) -> str:
-    seed, variants = None, 1
-    if not lesson.given and viewed(st.toggle, say("share.fresh"), "share", "fresh", help=say("share.fresh_help")):
-        left, right = st.columns(2)
-        seed = _whole_number(left, "seed", 0, MOST_SEED)
-        variants = _whole_number(right, "variants", 1, MOST_VARIANTS)
-    answers = viewed(st.toggle, say("share.preview_key"), "share", "preview_key")
-    own = state.seat().study(lesson)
-    page = _previewed(lesson, (seed, answers), lambda: homework_document(own, seed, answers))
-    if answers:
-        homework_document(own, seed)  # the sheet can be refused where its key is not
+def _worksheets(study: Study, form: Paper) -> str:
+    seed, variants, answers = _tables_and_preview()
 
-    study, number = state.seat().study(lesson), "" if seed is None else f"-{seed}"
+    def document() -> Document:
+        sheet = homework_document(study, seed)  # it can be refused where its key is not
+        return homework_document(study, seed, answers=True) if answers else sheet
+
+    page, number = _previewed(study.lesson, ("sheet", seed, answers), document), "" if seed is None else f"-{seed}"
     if seed is None or variants == 1:
         make = partial(homework, study, form, seed)
         download(say("share.get_sheet"), f"worksheet{number}.{form}", make, primary=True)
@@ -86,6 +105,30 @@ def _worksheets(lesson: Lesson, form: Paper) -> str:
     return page
 
 
+def _bank(study: Study, form: Bank) -> str:
+    def make() -> str | bytes:
+        return question_bank(study, form, assignments(study, seed, variants))
+
+    seed, variants, answers = _tables_and_preview()
+    first = cache(lambda: assignment(study, seed))
+    write = marking_key if answers else question_sheet
+    page = _previewed(study.lesson, ("bank", seed, answers), lambda: write(first()))
+    download(say("share.get_answers" if form == "csv" else "share.get_bank"), BANK_FILES[form], make, primary=True)
+    for remark in remarks_on_points([first()]) if form == "canvas" else ():
+        st.warning(say(remark))
+    return page
+
+
+def _tables_and_preview() -> tuple[int | None, int, bool]:
+    """The first seed, or None for the lesson's own table; how many variants; and whether the key is previewed."""
+    seed, variants, offers_tables = None, 1, not state.lesson().given
+    if offers_tables and viewed(st.toggle, say("share.fresh"), "share", "fresh", help=say("share.fresh_help")):
+        left, right = st.columns(2)
+        seed = _whole_number(left, "seed", 0, MOST_SEED)
+        variants = _whole_number(right, "variants", 1, MOST_VARIANTS)
+    return seed, variants, viewed(st.toggle, say("share.preview_key"), "share", "preview_key")
+
+
 def _whole_number(place: Any, name: str, least: int, most: int) -> int:
     limits = {"min_value": least, "max_value": most, "step": 1}
     return int(viewed(place.number_input, say(f"share.{name}"), "share", name, **limits))
@@ -93,8 +136,9 @@ def _whole_number(place: Any, name: str, least: int, most: int) -> int:
 
 def _previewed(lesson: Lesson, which: object, document: Callable[[], Document]) -> str:
     """Only the last one is kept: each is large, and seeds are endless."""
-    scores = lesson.views.share.with_scores and lesson.views.tree
-    key = key_of(lesson), replace(lesson.settings, views=Views()), scores, which
+    share = lesson.views.share
+    scores = share.with_scores and lesson.views.tree
+    key = key_of(lesson), replace(lesson.settings, views=Views()), scores, share.asked, which
     if st.session_state.get("previewed", (None,))[0] != key:
         st.session_state.previewed = key, html_fragment(document(), state.style())
     return str(st.session_state.previewed[1])

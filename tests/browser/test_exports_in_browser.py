@@ -99,5 +99,5 @@ def test_the_share_page_hands_out_what_it_previews(learner):
     page.keyboard.press("Enter")
     learner.settle()
     names = zipfile.ZipFile(io.BytesIO(learner.download("Download all 3 with keys (zip)"))).namelist()
-    assert len(names) == 6
+    assert len(names) == 7
     assert "answers/answers-3.tex" in names

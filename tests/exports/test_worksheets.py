@@ -10,7 +10,7 @@ from engine.cli.commands import main
 from engine.data.choices import Binning
 from engine.data.examples import examples
 from engine.handouts.exports import solution
-from engine.handouts.homework import homework, homework_zip, variant
+from engine.handouts.homework import assignments, homework, homework_zip, question_bank, variant
 from engine.lesson.study import Study
 from engine.messages import Refusal
 from engine.practice.variety import has_few_shuffles
@@ -136,6 +136,7 @@ def test_variants_come_as_one_zip_with_keys_only_when_asked(study_of, tmp_path):
     assert main(["worksheet", "loan", "--seed", "9", "--variants", "2", "--answers", "-o", str(path)]) == 0
     with zipfile.ZipFile(path) as archive:
         assert {name: archive.read(name).decode() for name in archive.namelist()} == {
+            "answers/all-answers.csv": question_bank(study, "csv", assignments(study, 9, 2)),
             "worksheets/worksheet-09.md": homework(study, seed=9),
             "worksheets/worksheet-10.md": homework(study, seed=10),
             "answers/answers-09.md": homework(study, seed=9, answers=True),

@@ -146,8 +146,8 @@ BUILT = {
     "scores.no_*": MEASURES,
     "scores.rule_*": MEASURES,
     "scores.title_*": ("outcomes", *MEASURES, "macro"),
-    "share.*": (*get_args(views.Paper), *get_args(views.ShareTab), "seed", "variants"),
-    "share.*_help": (*get_args(views.Paper), *get_args(views.ShareTab)),
+    "share.*": (*get_args(views.Paper), *get_args(views.Bank), *get_args(views.ShareTab), "seed", "variants"),
+    "share.*_help": (*get_args(views.Paper), *get_args(views.Bank), *get_args(views.ShareTab)),
     "stop.*": ("as_leaf", "split", "subtree"),
     "stop.reason_*": (
         *(stop.name.lower() for stop in Stop if stop != Stop.NO),
