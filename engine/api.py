@@ -1,13 +1,13 @@
-"""The few names that a notebook needs: `grow`, and the `Model` that it returns."""
+"""The few names that a notebook needs: `grow` and `from_sklearn`, and the `Model` that they return."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from difflib import get_close_matches
 from os import PathLike, fsdecode
-from typing import Any, Literal, TypeAlias, get_args
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
+import numpy as np
 import pandas as pd
 
 from .data.choices import Choices
@@ -15,34 +15,62 @@ from .data.edits import transposed
 from .data.examples import examples
 from .data.given.preparing import layout_for
 from .data.matching import match_dataset
-from .data.notebook import further_frame, further_table, own_classes, training_frame, with_column_names, with_target
+from .data.notebook import own_classes, training_frame, with_column_names, with_target
 from .data.prepare import encode_rows
-from .data.read import read_table
-from .data.table import Table, stand_in_name, table_from_frame
-from .data.text import spell
+from .data.table import Table, table_from_frame
+from .data.text import some_names, spell
 from .explain.folding import OVERVIEW
 from .explain.tree.figures import Where, figures
-from .handouts.exports import solution, solution_fragment
+from .handouts.exports import Form, solution, solution_fragment
 from .handouts.given import counted_text
 from .learn.evaluate import Evaluation, evaluate, importance
 from .learn.measures import positive_class
 from .learn.prune.pruning import Pruner
 from .learn.recipe import Method, Recipe
 from .learn.tree import Tree
+from .lesson.arguments import (
+    Reading,
+    TableLike,
+    along_orders,
+    as_typed,
+    check_among,
+    check_names,
+    further,
+    in_words,
+    is_file,
+    read_file,
+    reading,
+    spelled,
+    style_in,
+    with_row_labels,
+)
 from .lesson.lesson import Lesson
-from .lesson.opening import open_counts, open_table, overruled, preset_named, read_rows, study_with
+from .lesson.opening import open_counts, open_table, overruled, preset_named, study_with
 from .lesson.scoring import errors_by_depth, with_scores_asked
 from .lesson.study import Study, predictions
 from .messages import Message, Refusal
 from .render import tree_text
+from .render.embedding import embedded
 from .render.pictures import Format, picture, whole
 from .render.style import Style
 from .render.writer import Writer
 
-__all__ = ["DataWarning", "Explanation", "Model", "Refusal", "Scores", "example", "grow", "score"]
+if TYPE_CHECKING:
+    from .lab.fitted import Fitted
 
-TableLike: TypeAlias = Any
-"""A data frame, a Series, an array, a list of rows or of records, a dictionary, a path or an open file."""
+__all__ = [
+    "DataWarning",
+    "Explanation",
+    "Model",
+    "Refusal",
+    "Scores",
+    "Walkthrough",
+    "example",
+    "from_sklearn",
+    "grow",
+    "score",
+]
+
 Document = Literal["md", "html", "tex", "walkthrough"]
 
 _WARNINGS = frozenset(
@@ -57,16 +85,6 @@ _WARNINGS = frozenset(
 """The notes that say that something could not be used, or may well have been misread."""
 
 
-@dataclass(frozen=True)
-class _Reading:
-    """The settings for a file."""
-
-    sheet: str | None = None
-    header: bool | None = None
-    encoding: str | None = None
-    transpose: bool | None = None
-
-
 class DataWarning(UserWarning):
     """Part of the input could not be used, or had to be guessed at."""
 
@@ -74,7 +92,7 @@ class DataWarning(UserWarning):
 def example(name: str) -> pd.DataFrame:
     """A built-in table, with every cell as text."""
     if not isinstance(name, str) or name not in examples():
-        with _in_words(Style()):
+        with in_words(Style()):
             raise Refusal("lesson.no_such_example", name=str(name), names=tuple(examples()))
     return examples()[name].table.cells.copy()
 
@@ -85,18 +103,16 @@ def grow(table: TableLike, preset: str | None = None, *, validation: TableLike =
     `settings` are the fields of `Choices` (target, attributes…), `Recipe` (max_depth, impurity…) and `Style`, and for a
     file `sheet`, `header` and `encoding`. `transpose` swaps rows and columns. `target` may also be the target's values.
     """
-    with _in_words(Style()):
-        style = overruled(Style(), settings)
-    with _in_words(style):
-        _check_names(settings, [each.name for kind in (Choices, Recipe, Style, _Reading) for each in fields(kind)])
-        how = vars(overruled(_Reading(), settings))
+    with in_words(style_in(settings)):
+        check_names(settings, [each.name for kind in (Choices, Recipe, Style, Reading) for each in fields(kind)])
+        how = vars(overruled(Reading(), settings))
         frame = None
         if isinstance(table, str | PathLike):
             lesson = open_table(fsdecode(table), **how)
-        elif _is_file(table):
-            lesson = Lesson(table=_read(table, **how))
+        elif is_file(table):
+            lesson = Lesson(table=read_file(table, **how))
         elif how["transpose"]:
-            lesson = Lesson(table=transposed(table_from_frame(_with_row_labels(table)), how["header"]))
+            lesson = Lesson(table=transposed(table_from_frame(with_row_labels(table)), how["header"]))
         else:
             frame = training_frame(table, how["header"])
             if pd.api.types.is_list_like(settings.get("target")):
@@ -107,9 +123,9 @@ def grow(table: TableLike, preset: str | None = None, *, validation: TableLike =
             settings["log_base"] = str(settings["log_base"])
         if preset is not None:
             settings["preset"] = preset_named(str(preset))
-        study = _along_orders(study_with(lesson, settings, {}))
+        study = along_orders(study_with(lesson, settings, {}))
         if validation is not None:
-            study = study.replacing(validation=_further(validation, study)[0])
+            study = study.replacing(validation=further(validation, study)[0])
 
         prepared = study.prepared
         model = Model(
@@ -124,16 +140,32 @@ def grow(table: TableLike, preset: str | None = None, *, validation: TableLike =
         return model
 
 
+def from_sklearn(fitted_tree: Any, X: Any, y: Any, sample_weight: Any = None, **settings: Any) -> "Model":
+    """The very tree that scikit-learn fitted, alone or at the end of a pipeline or a search, ready to be explained.
+
+    `X`, `y` and `sample_weight` are what its `fit` was given. `settings` are the fields of `Style`.
+    """
+    with in_words(style := style_in(settings)):
+        check_names(settings, [each.name for each in fields(Style)])
+        try:
+            from .lab.fitted import Fitted
+            from .lab.following import followed
+        except ModuleNotFoundError as error:
+            raise Refusal("lab.needs_sklearn") from error
+        fitted = Fitted.of(fitted_tree)
+        study = followed(fitted, fitted.training(X, y, sample_weight), style)
+        classes = pd.Series(getattr(fitted.estimator, "classes_", ()), study.tree.data.classes)
+        return _FittedModel(study, study.final_tree, classes if len(classes) else None, fitted=fitted)
+
+
 def score(*splits: str | Iterable[Iterable[float]], **settings: Any) -> "Scores":
     """Work out and rank splits that are known only by their branches' class counts.
 
     Each is text, as "21,5 / 8,30", or a list of branches. `settings` are the fields of `Recipe` and `Style`.
     """
-    with _in_words(Style()):
-        style = overruled(Style(), settings)
-    with _in_words(style):
-        _check_names(settings, [each.name for kind in (Recipe, Style) for each in fields(kind)])
-        study = study_with(open_counts(map(_as_typed, splits)), settings, {})
+    with in_words(style_in(settings)):
+        check_names(settings, [each.name for kind in (Recipe, Style) for each in fields(kind)])
+        study = study_with(open_counts(map(as_typed, splits)), settings, {})
         _ = study.counted.standings  # so that a refusal comes now
         return Scores(study)
 
@@ -187,12 +219,12 @@ class Model:
 
     def prune(self, method: Method | None = None, **settings: Any) -> "Model":
         """The full tree pruned, by default in the algorithm's own way. `settings` are the fields of `Pruner`."""
-        with _in_words(self._style):
-            _check_names(settings, [each.name for each in fields(Pruner)])
+        with in_words(self._style):
+            check_names(settings, [each.name for each in fields(Pruner)])
             if method is not None:
-                _check_among("method", method, get_args(Method))
+                check_among("method", method, get_args(Method))
             usual = Pruner(method or self.study.default_pruner().method, seed=self.study.lesson.choices.seed)
-            study = self.study.replacing(pruner=overruled(usual, settings))
+            study = self.study.replacing(pruner=overruled(usual, settings), use_pruned=True)
             return replace(self, study=study, tree=study.final_tree)
 
     def predict(self, rows: TableLike, **how: Any) -> pd.DataFrame:
@@ -200,8 +232,8 @@ class Model:
 
         `how` is a file's `sheet`, `header` and `encoding`.
         """
-        with _in_words(self._style):
-            table, index = _further(rows, self.study, keep_blank_rows=True, **_reading(how))
+        with in_words(self._style):
+            table, index = self._further(rows, keep_blank_rows=True, **reading(how))
             encoded = encode_rows(table, self.study.prepared)
             predicted = predictions(self.tree, encoded.values)
         notes = [*table.notes, *(note.message for note in encoded.notes)]
@@ -218,8 +250,8 @@ class Model:
         `precision`, `recall`, `f1`, `roc` and `auc` are about the `positive` class. For more than two classes without
         one, they are macro averages. A score that would divide by 0 is NaN.
         """
-        with _in_words(self._style):
-            table, layout = _further(rows, self.study, **_reading(how))[0], self.study.prepared.layout
+        with in_words(self._style):
+            table, layout = self._further(rows, **reading(how))[0], self.study.prepared.layout
             data, notes = match_dataset(table, layout_for(table, layout) if self.tree.is_given else layout)
             evaluation = evaluate(self.tree, data)
             if positive is not None or len(self.tree.data.classes) == 2:
@@ -230,7 +262,7 @@ class Model:
 
     def depths(self) -> pd.DataFrame:
         """The error under each depth limit: on training rows, and on held-out rows or else cross-validated."""
-        with _in_words(self._style):
+        with in_words(self._style):
             found = errors_by_depth(self.study)
         columns = {
             name: getattr(found, name) for name in ("leaves", "training", "validation", "test", "cross_validated")
@@ -242,18 +274,18 @@ class Model:
         """The worked solution: the growth, any pruning and, if asked or given a positive class, the scores."""
         if not scores and positive is None:
             return Explanation(self.study)
-        with _in_words(self._style):
+        with in_words(self._style):
             return Explanation(with_scores_asked(self.study, self._class_name(positive)))
 
     def figures(self, attribute: str | int | None = None, split: Any = None, at: Where = ()) -> dict[str, float]:
         """The exact numbers for a node, or for any test at it (see `explain/figures.py`)."""
-        with _in_words(self._style):
+        with in_words(self._style):
             try:
                 conditions = [
-                    (spell(name), _spelled(each)) for name, each in (at.items() if isinstance(at, Mapping) else at)
+                    (spell(name), spelled(each)) for name, each in (at.items() if isinstance(at, Mapping) else at)
                 ]
                 name = None if attribute is None else spell(attribute)
-                return figures(self.study.tree, name, _spelled(split), conditions)
+                return figures(self.study.tree, name, spelled(split), conditions)
             except Refusal:
                 raise
             except (TypeError, ValueError) as error:
@@ -269,8 +301,8 @@ class Model:
         return tree_text.as_json(self.tree)
 
     def picture(self, form: Format = "svg") -> bytes:
-        with _in_words(self._style):
-            _check_among("form", form, get_args(Format))
+        with in_words(self._style):
+            check_among("form", form, get_args(Format))
             return picture(whole(self.tree), self._style, form)
 
     def __repr__(self) -> str:
@@ -287,6 +319,9 @@ class Model:
     def _write(self) -> Writer:
         return Writer(self._style)
 
+    def _further(self, rows: TableLike, **how: Any) -> "tuple[Table, pd.Index[Any] | None]":
+        return further(rows, self.study, **how)
+
     def _class_name(self, value: Any) -> str | None:
         """As the table spells it, which for 1 may be 1.0 or True."""
         own = () if self.own_classes is None else self.own_classes.items()
@@ -298,6 +333,23 @@ class Model:
                 warnings.warn(self._write.message(note), DataWarning, stacklevel=3)
 
 
+@dataclass(frozen=True, repr=False, kw_only=True)
+class _FittedModel(Model):
+    """It answers as scikit-learn's own model does, or not at all."""
+
+    fitted: "Fitted"
+
+    def _further(self, rows: TableLike, **how: Any) -> "tuple[Table, pd.Index[Any] | None]":
+        if self.fitted.steps:
+            given = read_file(rows, **how).cells if is_file(rows) else rows
+            rows = self.fitted.transformed(given, self.tree.data.target.name)
+        table, index = super()._further(rows, **how)
+        gaps = np.flatnonzero(np.isnan(encode_rows(table, self.study.prepared).values).any(axis=1))
+        if names := [self.tree.data.attributes[at].name for at in gaps]:
+            raise Refusal("lab.new_gaps", columns=some_names(names, 5))
+        return table, index
+
+
 @dataclass(frozen=True)
 class Explanation:
     """It prints as Markdown, and shows as formatted arithmetic in Jupyter."""
@@ -305,9 +357,24 @@ class Explanation:
     study: Study
 
     def text(self, form: Document = "md") -> str:
-        with _in_words(self.study.lesson.style):
-            _check_among("form", form, get_args(Document))
+        with in_words(self.study.lesson.style):
+            check_among("form", form, get_args(Document))
             return solution(self.study, form)
+
+    def save(self, path: str | PathLike[str], form: Form | None = None) -> None:
+        """Write a file in any form, by default the one that its name ends in."""
+        with in_words(self.study.lesson.style):
+            chosen: Any = form or Path(path).suffix[1:].lower()
+            check_among("form", chosen, get_args(Form))
+            content: str | bytes = solution(self.study, chosen)
+        Path(path).write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def walkthrough(self, height: int = 600) -> "Walkthrough":
+        """The steps one at a time, on the app's board. `height` is in pixels."""
+        with in_words(self.study.lesson.style):
+            if not isinstance(height, int) or height < 1:
+                raise Refusal("api.bad_height", value=repr(height)[:60])
+        return Walkthrough(self.text("walkthrough"), height, self.study.lesson.style)
 
     def __repr__(self) -> str:
         return self.text()
@@ -316,88 +383,16 @@ class Explanation:
         return solution_fragment(self.study)
 
 
-def _as_typed(split: Any) -> str:
-    if isinstance(split, str) or not pd.api.types.is_list_like(split):
-        return str(split)
-    branches = split.to_numpy() if isinstance(split, pd.DataFrame) else list(split)
-    if not all(map(pd.api.types.is_list_like, branches)):
-        branches = [branches]
-    return " / ".join(",".join(map(str, counts)) for counts in branches)
+@dataclass(frozen=True)
+class Walkthrough:
+    """Jupyter shows it as a board that steps inside the cell."""
 
+    page: str
+    height: int
+    style: Style
 
-def _along_orders(study: Study) -> Study:
-    """An algorithm that divides in two cuts ordered categories along their order. Others give each a branch."""
-    lesson = study.lesson
-    if lesson.recipe.categories == "multiway" or lesson.given:
-        return study
-    ordered = tuple(name for name in study.prepared.having("categorical") if name in lesson.table.declared.orders)
-    return study.replacing(choices=replace(lesson.choices, numeric=lesson.choices.numeric + ordered))
+    def __repr__(self) -> str:
+        return Writer(self.style)("api.needs_jupyter")
 
-
-def _with_row_labels(rows: TableLike) -> pd.DataFrame:
-    """For transposing. Named rows are to become named columns, and numbered columns are no row of values."""
-    frame = training_frame(rows, None)
-    if not pd.api.types.is_integer_dtype(frame.index):
-        return frame.reset_index()
-    is_numbered = frame.columns.equals(pd.RangeIndex(len(frame.columns)))
-    return frame.rename(columns=stand_in_name) if is_numbered else frame
-
-
-def _reading(how: Mapping[str, Any]) -> dict[str, Any]:
-    _check_names(how, vars(_Reading()))
-    return dict(vars(overruled(_Reading(), how)))
-
-
-def _is_file(rows: TableLike) -> bool:
-    return isinstance(rows, str | PathLike | bytes) or hasattr(type(rows), "read")
-
-
-def _read(file: Any, **how: Any) -> Table:
-    if isinstance(file, str | PathLike):
-        return read_rows(fsdecode(file), **how)
-    try:
-        content = file if isinstance(file, bytes) else file.read()
-    except (OSError, ValueError) as error:
-        raise Refusal("cli.unreadable", name=str(getattr(file, "name", "table")), cause=str(error)[:200]) from error
-    return read_table(content, "table", **how)
-
-
-def _further(rows: TableLike, study: Study, **how: Any) -> "tuple[Table, pd.Index[Any] | None]":
-    """New, test or validation rows, and the caller's index for them."""
-    training = study.lesson.table
-    if _is_file(rows):
-        return _read(rows, like=training, **how), None
-    attributes = [column.name for column in study.prepared.train.attributes]
-    frame = further_frame(rows, training.names, attributes)
-    return further_table(frame, training.names, attributes), frame.index
-
-
-def _spelled(condition: Any) -> Any:
-    """A condition with its categories as the table spells them."""
-    if not isinstance(condition, Mapping):
-        return None if condition is None else spell(condition)
-    return {
-        sign: list(map(spell, each)) if pd.api.types.is_list_like(each) else each for sign, each in condition.items()
-    }
-
-
-def _check_names(settings: Iterable[str], known: Iterable[str]) -> None:
-    known = list(known)
-    for name in settings:
-        if name not in known:
-            raise Refusal("api.no_such_setting", name=name, names=tuple(get_close_matches(name, known) or known))
-
-
-def _check_among(name: str, value: object, allowed: tuple[str, ...]) -> None:
-    if not isinstance(value, str) or value not in allowed:
-        raise Refusal("api.not_among", name=name, value=repr(value)[:60], allowed=allowed)
-
-
-@contextmanager
-def _in_words(style: Style) -> Iterator[None]:
-    """A refusal's text is its message, in the language asked for."""
-    try:
-        yield
-    except Refusal as refusal:
-        refusal.args = (Writer(style).message(refusal.message),)
-        raise
+    def _repr_html_(self) -> str:
+        return embedded(self.page, self.height, self.style)

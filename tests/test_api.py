@@ -27,6 +27,14 @@ def test_trees_and_explanations_display_themselves():
     assert "信息增益" in model.explain()._repr_html_() and "0.247" in repr(model.explain())
 
 
+def test_an_explanation_is_saved_in_the_form_that_its_name_ends_in(tmp_path):
+    explanation = api.grow("buys_computer", language="zh").explain()
+    explanation.save(tmp_path / "a.TEX")
+    explanation.save(tmp_path / "a.html", "walkthrough")
+    assert "信息增益" in (tex := (tmp_path / "a.TEX").read_text("utf-8")) and r"\begin{document}" in tex
+    assert 'id="lesson"' in (tmp_path / "a.html").read_text("utf-8")
+
+
 def test_predictions_keep_the_index_and_take_pandas_gaps():
     rows = pd.DataFrame({"x": [1.0, 2.0, 4.0, 5.0], "y": list("ppqq")})
     predicted = api.grow(rows).predict(pd.DataFrame({"x": [4.5, np.nan]}, index=["a", "b"]))
@@ -176,6 +184,7 @@ def test_files_are_read_with_a_sheet_or_an_encoding(tmp_path):
         *("model.predict(STUDY, shet='a')", "model.evaluate({'hours': 1})", "model.prune('hard')"),
         *("model.prune(alpha='big')", "model.prune(beta=1)", "model.picture('gif')", "model.explain().text('doc')"),
         *("model.figures('hours', {'<=': 'x'})", "model.figures('mood', {})", "model.figures(at=3)"),
+        *("model.explain().save('notes.txt')", "model.explain().walkthrough('tall')"),
     ],
 )
 def test_bad_input_raises_only_a_refusal_in_words(mistake):

@@ -1,0 +1,21 @@
+"""A page of ours inside another program's page, such as a notebook."""
+
+from html import escape
+
+from .style import Style
+from .writer import Writer
+
+
+def embedded(page: str, height: int, style: Style) -> str:
+    """A frame of its own keeps the page's keys, styles and names apart from its host's, and from other such pages.
+
+    Without the base, a link within the page would lead to the host's address. A host that does not trust its file
+    removes frames and their text, but keeps the sentence after this one.
+    """
+    write = Writer(style)
+    inner = page.replace("<head>", '<head>\n<base href="about:srcdoc">', 1)
+    return (
+        f'<iframe sandbox="allow-scripts" allow="fullscreen *" title="{escape(write("api.board"))}" '
+        f'style="display:block;width:100%;height:{height}px;border:0" srcdoc="{escape(inner)}"></iframe>\n'
+        f"<small>{escape(write('api.board_help'))}</small>"
+    )
