@@ -64,6 +64,11 @@ def growth_excerpt(story: Story, most_steps: int) -> Excerpt:
     return Excerpt(story, (*range(end), last), Message("export.first_steps", count=end, whole=last))
 
 
+def tour_excerpt(tour: Deck, most_steps: int) -> Excerpt:
+    notice = Message("export.first_steps", count=most_steps, whole=len(tour)) if len(tour) > most_steps else None
+    return Excerpt(tour, tuple(range(min(len(tour), most_steps))), notice)
+
+
 def pruning_excerpt(deck: PruningSteps, most_decisions: int) -> Excerpt:
     """The rule, the last rounds or the decisions nearest the root, and the outcome."""
     numbers = range(1, deck.n_decisions + 1)

@@ -1,8 +1,8 @@
-"""What an instructor hands out: worked solutions, walkthroughs and worksheets."""
+"""What an instructor hands out: worked solutions, walkthroughs, slides and notebooks."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from ..data.given.lines import comments
 from ..data.given.preparing import assumptions
@@ -23,15 +23,16 @@ from ..render.markdown_document import markdown_document
 from ..render.region_chart import region_figure
 from ..render.style import Style
 from ..render.walkthrough import Chapter, walkthrough
-from .excerpt import Excerpt, classification_excerpt, growth_excerpt, pruning_excerpt
+from .excerpt import classification_excerpt, growth_excerpt, pruning_excerpt, tour_excerpt
 from .exercise import Exercise
 from .given import counted_solution
+from .notebook import notebook
 from .picks import algorithm_name
 from .scores import Scores
 from .solution import worked_solution
 
 Paper = Literal["md", "html", "tex"]
-Form = Literal[Paper, "walkthrough"]
+Form = Literal[Paper, "walkthrough", "docx", "pptx", "ipynb"]
 RENDERERS: dict[Paper, Callable[[Document, Style], str]] = {
     "md": markdown_document,
     "html": html_document,
@@ -39,12 +40,28 @@ RENDERERS: dict[Paper, Callable[[Document, Style], str]] = {
 }
 WALKED_STEPS = 240
 WALKED_DECISIONS = 20
+SLIDE_STEPS = 80
+SLIDE_DECISIONS = 12
 
 
-def solution(study: Study, form: Form = "md") -> str:
-    """On paper it covers pruning if the lesson has a pruner, and a classification if it has a row."""
+def solution(study: Study, form: Form = "md") -> str | Any:
+    """Text, or bytes for Word and PowerPoint.
+
+    On paper it covers pruning if the lesson has a pruner, and a classification if it has a row.
+    """
     if form == "walkthrough":
-        return _walkthrough(study)
+        return walkthrough(_title_of_steps(study), _chapters(study, WALKED_STEPS, WALKED_DECISIONS), study.style)
+    if form == "ipynb":
+        return notebook(study)
+    if form == "pptx":
+        from ..render.office.powerpoint import powerpoint  # slow to load, like Word's library
+
+        chapters = _chapters(study, SLIDE_STEPS, SLIDE_DECISIONS)
+        return powerpoint(_title_of_steps(study), chapters, study.style, _credit(study.lesson))
+    if form == "docx":
+        from ..render.office.word import word_document
+
+        return word_document(solution_document(study), study.style)
     return RENDERERS[form](solution_document(study), study.style)
 
 
@@ -65,7 +82,7 @@ def exercise_of(study: Study) -> Exercise:
     lesson = study.lesson
     exercise = Exercise(
         title_of(lesson),
-        about(lesson.example, lesson.style.language).credit if lesson.example else "",
+        _credit(lesson),
         lesson.preset,
         study.growth,
         study.prepared.validation if validates(lesson) else None,
@@ -82,7 +99,6 @@ def exercise_of(study: Study) -> Exercise:
     rows = study.prepared
     return replace(
         exercise,
-        credit=comments(lesson.given.text),
         validation=rows.validation,
         test=rows.test,
         notes=assumptions(rows),
@@ -111,28 +127,34 @@ def _counts_held_out(study: Study) -> int:
     return sum(part.n_rows for part, file in parts if part is not None and file is None and part.has_counts)
 
 
-def _walkthrough(study: Study) -> str:
+def _title_of_steps(study: Study) -> Message:
     lesson = study.lesson
     if lesson.given:
-        return walkthrough(Message("given.walkthrough", name=title_of(lesson)), _given_chapters(study), study.style)
-    chapters = (
-        Chapter("grow", growth_excerpt(study.story, WALKED_STEPS), "steps", OPENING),
-        Chapter("prune", pruning_excerpt(study.pruning_steps, WALKED_DECISIONS), "pair"),
-        Chapter("classify", classification_excerpt(study.classification(), WALKED_DECISIONS), "tree"),
-    )
+        return Message("given.walkthrough", name=title_of(lesson))
     key = "export.walkthrough_by_hand" if lesson.recipe.by_hand else "export.walkthrough"
-    title = Message(key, name=title_of(lesson), algorithm=algorithm_name(lesson.preset, study.tree))
-    return walkthrough(title, chapters, study.style)
+    return Message(key, name=title_of(lesson), algorithm=algorithm_name(lesson.preset, study.tree))
 
 
-def _given_chapters(study: Study) -> list[Chapter]:
+def _chapters(study: Study, most_steps: int, most_decisions: int) -> list[Chapter]:
+    """Of the walkthrough and of the slides."""
     if study.lesson.has_only_counts:
         return [Chapter("counts", study.counted, "steps")]
-    tour = study.tour
-    chapters = [Chapter("tree", Excerpt(tour, tuple(range(min(len(tour), WALKED_STEPS)))), "tree")]
+    if study.lesson.given:
+        chapters = [Chapter("tree", tour_excerpt(study.tour, most_steps), "tree")]
+    else:
+        chapters = [Chapter("grow", growth_excerpt(study.story, most_steps), "steps", OPENING)]
     if len(study.prepared.train):
-        chapters.append(Chapter("prune", pruning_excerpt(study.pruning_steps, WALKED_DECISIONS), "pair"))
-    return [*chapters, Chapter("classify", classification_excerpt(study.classification(), WALKED_DECISIONS), "tree")]
+        chapters.append(Chapter("prune", pruning_excerpt(study.pruning_steps, most_decisions), "pair"))
+    row = classification_excerpt(study.classification(), most_decisions)
+    values = row[len(row) - 1].unanswered.where  # what a class is given to find the answer from
+    subject = Message("slides.row", values=values) if values else None
+    return [*chapters, Chapter("classify", row, "tree", subject=subject)]
+
+
+def _credit(lesson: Lesson) -> str:
+    if lesson.given:
+        return comments(lesson.given.text)
+    return about(lesson.example, lesson.style.language).credit if lesson.example else ""
 
 
 def regions_page(tree: Tree, style: Style) -> str:

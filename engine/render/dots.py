@@ -73,13 +73,17 @@ def _geometry(picture: Sorting, place: int) -> dict[str, Floats]:
     """A branch's tray runs `from` … `to` across the picture, and its bar, as wide as its share, `start` … `end`."""
     weights, tray = np.array([_readings(each.weight) for each in picture.branches]), picture.branches[place]
     shares = weights / weights.sum(axis=0)
-    least = min(NARROWEST_TRAY, 0.66 / len(shares))
-    widths = least + (1 - least * len(shares)) * shares
+    widths = tray_widths(shares)
     end, right = shares[: place + 1].sum(axis=0), widths[: place + 1].sum(axis=0)
     geometry = {"from": right - widths[place], "to": right, "start": end - shares[place], "end": end}
     if tray.impurity:
         geometry["height"] = _readings(tray.impurity) / (picture.ceiling or 1)
     return geometry | ({"mean": _readings(tray.mean)} if tray.mean else {})
+
+
+def tray_widths(shares: Floats) -> Floats:
+    least = min(NARROWEST_TRAY, 0.66 / len(shares))
+    return least + (1 - least * len(shares)) * shares
 
 
 def _readings(term: Term) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..explain.blocks import Deck
+from ..explain.blocks import Deck, Inline
 from ..messages import Message
 from .frames import asset, board_script, board_styles, board_words, frame
 from .html import HtmlWriter
@@ -20,6 +20,8 @@ class Chapter:
     deck: Deck
     layout: Literal["steps", "tree", "pair"]
     first: int = 0
+    subject: "Inline | None" = None
+    """What its steps are about, if none of them says so. Slides give it under the chapter's name."""
 
 
 def walkthrough(title: Message, chapters: Sequence[Chapter], style: Style) -> str:

@@ -1,4 +1,4 @@
-"""The Share page's lesson files, link and walkthrough, and the download button that all its parts use."""
+"""The Share page's lesson files, link and files for a class, and the download button that all its parts use."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,8 +23,9 @@ def card(title: str) -> Any:
     return box
 
 
-def download(label: str, ending: str, make: Callable[[], str | bytes], primary: bool = False) -> None:
-    download_button(label, f"{file_stem()}-{ending}", make, type="primary" if primary else "secondary", width="stretch")
+def download(label: str, ending: str, make: Callable[[], str | bytes], primary: bool = False, **how: Any) -> None:
+    kind = "primary" if primary else "secondary"
+    download_button(label, f"{file_stem()}-{ending}", make, type=kind, width="stretch", **how)
 
 
 def show_lesson_files() -> None:
@@ -66,3 +67,15 @@ def show_walkthrough() -> None:
             return
         st.caption(say("given.walkthrough_help" if lesson.given else "share.walkthrough_help"))
         download(say("share.get_walkthrough"), "walkthrough.html", partial(solution, state.study(), "walkthrough"))
+    _show_slides_and_notebook()
+
+
+def _show_slides_and_notebook() -> None:
+    study = state.study()
+    with (
+        card("slides.card" if study.lesson.given else "slides.card_with_lab"),
+        st.container(horizontal=True, gap="xsmall"),
+    ):
+        download(say("slides.pptx"), "slides.pptx", partial(solution, study, "pptx"), help=say("slides.pptx_help"))
+        if not study.lesson.given:  # scikit-learn needs rows
+            download(say("slides.ipynb"), "lab.ipynb", partial(solution, study, "ipynb"), help=say("slides.ipynb_help"))

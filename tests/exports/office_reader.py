@@ -28,7 +28,7 @@ def parts_of(content):
 def related(parts, name, kind):
     folder, file = posixpath.split(name)
     listing = f"{folder}/_rels/{file}.rels"
-    return next(parts[_target(listing, each)] for each in parts[listing] if each.get("Type").endswith(kind))
+    return next((parts[_target(listing, each)] for each in parts[listing] if each.get("Type").endswith(kind)), None)
 
 
 def _target(listing, relation):
@@ -50,13 +50,13 @@ def spelled(maths):
 
 
 def equations_in(root):
-    """Without spaces. A line that starts with a sign carries on the one before it."""
+    """Without spaces. A line that starts with a sign and a space carries on the one before it."""
     equations = []
-    for line in (spelled(maths).replace(" ", "") for maths in root.iter(f"{M}oMath")):
-        if line[0] in "=≈+−":
-            equations[-1] += line
+    for line in map(spelled, root.iter(f"{M}oMath")):
+        if re.match("[=≈+−×] ", line):
+            equations[-1] += line.replace(" ", "")
         else:
-            equations.append(line)
+            equations.append(line.replace(" ", ""))
     return equations
 
 
@@ -70,3 +70,26 @@ def worked_out(equation):
     working = re.sub(r"(?<=[\d)])(?=[(ls])", "*", working.replace("log_(2)", "log"))
     names = {"log": lambda share: math.log2(share) if share else 0, "sqrt": math.sqrt}
     return eval(working, names), float(result.replace("−", "-"))
+
+
+def slides_of(content):
+    """Each slide in order, with the text of its notes."""
+    parts = parts_of(content)
+    listing = "ppt/_rels/presentation.xml.rels"
+    names = {each.get("Id"): _target(listing, each) for each in parts[listing]}
+    slides = []
+    for entry in parts["ppt/presentation.xml"].iter(f"{P}sldId"):
+        name = names[entry.get(f"{{{OFFICE}/officeDocument/2006/relationships}}id")]
+        notes = related(parts, name, "/notesSlide")
+        said = "" if notes is None else "\n".join(map(text_of, notes.iter(f"{A}p")))
+        slides.append((parts[name].find(f"{P}cSld/{P}spTree"), said))
+    return slides
+
+
+def box_of(shape):
+    """Left, top, right and bottom in points, or None for a shape that has no place of its own."""
+    frame = next((each for each in shape.iter() if each.tag in (f"{A}xfrm", f"{P}xfrm")), None)
+    if frame is None or not len(frame):
+        return None
+    (left, top), (width, height) = ([int(value) / 12700 for value in each.attrib.values()] for each in frame[:2])
+    return left, top, left + width, top + height

@@ -1,7 +1,7 @@
 """Formulas as OMML, which Office's equation editor reads, measured and broken into lines."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
@@ -10,9 +10,10 @@ from lxml import etree
 
 from ...explain.blocks import Equation, Inline
 from ...explain.terms import Symbol
+from ..style import Style
 from ..writer import Writer
-from .measure import SCRIPT, text_width
-from .runs import xml_text
+from .measure import SCRIPT, shortened, text_width
+from .runs import Run, xml_text
 
 Element: TypeAlias = etree._Element
 MATHS = "http://schemas.openxmlformats.org/officeDocument/2006/math"
@@ -21,6 +22,8 @@ RELATIONS, OPERATORS = ("=", "≈"), ("+", "−", "×")
 THIN = "\u2009"
 INDENT = 1.5
 """Of an equation's later lines, in ems."""
+LONGEST_NAME = 24
+"""In ems. A name in a formula cannot wrap, so a longer one is cut short."""
 
 
 class Size(NamedTuple):
@@ -56,15 +59,23 @@ class Formula:
 class OmmlWriter(Writer):
     stacks_fractions = True
 
-    def lines(self, item: Equation | Symbol, room: float) -> list[Formula]:
-        """Broken before an = if that is enough, or else between terms. `room` is in ems."""
+    def __init__(self, style: Style, least_scale: float = 1) -> None:
+        super().__init__(style)
+        self.least_scale = least_scale
+        """How far the caller can shrink a line, which looks better than a fraction written along it."""
+
+    def lines(self, item: Equation | Symbol, room: float, named: bool = True) -> list[Formula]:
+        """Broken before an = if that is enough. `room` is in ems, and only a `named` equation has its symbol."""
         if isinstance(item, Symbol):
             return [Formula(_parsed(self.symbol(item)))]
         symbol, working, sign, result = self.sides(item)
         sides = [symbol, *(self.operator("=") + side for side in working), self.operator(sign) + result]
+        if not named:
+            first, *rest = *working, result
+            sides = [first, *sides[len(sides) - len(rest) :]]
         lines: list[list[Element]] = [[]]
         for side in map(_parsed, sides):
-            for piece in [side] if _row(side).width <= room - INDENT else _terms(side):
+            for piece in _pieces(side, room - INDENT, self.least_scale):
                 if lines[-1] and _row([*lines[-1], *piece]).width > room - INDENT * (len(lines) > 1):
                     # LibreOffice cannot start a formula with an operator.
                     lines.append([*_parsed(_words(f"{_text(piece[0])} ")), *piece[1:]])
@@ -75,6 +86,8 @@ class OmmlWriter(Writer):
     def words_in_maths(self, item: Inline) -> str:
         """LibreOffice reads a brace only outside such text, and takes a straight quotation mark for its end."""
         words = Writer(self.style).inline(item).replace('"', "″")
+        if text_width(words, 1) > LONGEST_NAME:
+            words = shortened((Run(words),), 1, LONGEST_NAME)[0].text + "…"
         pieces = filter(None, re.split("([{}])", words))
         return "".join(
             _run(piece) if piece in "{}" else _words(re.sub(r"\\$", rf"\\{THIN}", piece)) for piece in pieces
@@ -149,12 +162,32 @@ def _is_operator(part: Element) -> bool:
     return len(part) == 1 and _text(part) in RELATIONS + OPERATORS
 
 
-def _terms(side: Sequence[Element]) -> list[Sequence[Element]]:
-    """Each with the sign before it. Nothing is broken inside brackets."""
+def _pieces(side: Sequence[Element], room: float, least_scale: float) -> Iterator[Sequence[Element]]:
+    """The side whole or else its terms. Only a term that is too long by itself is broken inside."""
+    for term in [side] if _row(side).width <= room else _terms(side):
+        yield from [term] if _row(term).width <= room else _terms(_opened(term, room / least_scale), anywhere=True)
+
+
+def _opened(parts: Iterable[Element], room: float) -> list[Element]:
+    """With fractions and tall brackets that are too long for a line written along it, where they can be broken."""
+    along: list[Element] = []
+    for part in parts:
+        if part.tag in (f"{M}f", f"{M}d") and _size(part).width > room - 1.25:
+            along += *_parsed(_words("(")), *_opened(part[1], room), *_parsed(_words(")"))
+            if part.tag == f"{M}f":
+                below = list(part[2]) if len(part[2]) == 1 else [*_parsed(_words("(")), *part[2], *_parsed(_words(")"))]
+                along += *_parsed(_words("/")), *below
+        else:
+            along.append(part)
+    return along
+
+
+def _terms(side: Sequence[Element], anywhere: bool = False) -> list[Sequence[Element]]:
+    """Each with the sign before it."""
     starts, depth = [0], 0
     for place, part in enumerate(side):
         depth += {"(": 1, ")": -1}.get(_text(part), 0)
-        if place and not depth and _is_operator(part) and _text(part) != "×":
+        if place and _is_operator(part) and (anywhere or not (depth or _text(part) == "×")):
             starts.append(place)
     return [side[start:end] for start, end in zip(starts, [*starts[1:], len(side)], strict=True)]
 

@@ -19,6 +19,8 @@ SPACE = 0.28
 
 # A line may break after a space or a Chinese character, but not before a closing mark.
 _WORD = re.compile(r"(?:[\u2e80-\uffff]|[^ \u2e80-\uffff]+)[，。、；：？！）”]* *| +")
+# Office sets Chinese characters a little apart from others, and may count a class's sign among them.
+_CHANGE_OF_SCRIPT = re.compile(r"[\u25a0-\uffff](?=[^\u25a0-\uffff])|[^\u25a0-\uffff](?=[\u25a0-\uffff])")
 
 
 class Extent(NamedTuple):
@@ -26,12 +28,14 @@ class Extent(NamedTuple):
     height: float
 
 
+@lru_cache(4096)
 def text_width(text: str, size: float, bold: bool = False) -> float:
     return sum(_advance(character, bold) for character in text) * size
 
 
 def width_of(runs: Runs, size: float) -> float:
-    return sum(text_width(run.text, size * SCRIPT if run.script else size, run.bold) for run in runs)
+    letters = sum(text_width(run.text, size * SCRIPT if run.script else size, run.bold) for run in runs)
+    return letters + size * SPACE * len(_CHANGE_OF_SCRIPT.findall("".join(run.text for run in runs)))
 
 
 def longest_word(runs: Runs, size: float) -> float:
@@ -40,9 +44,10 @@ def longest_word(runs: Runs, size: float) -> float:
 
 def wrapped(runs: Runs, size: float, room: float) -> Extent:
     """A word that is longer than a line is broken anywhere."""
-    lines, used, widest = 1, 0.0, 0.0
+    lines, used, widest, before = 1, 0.0, 0.0, ""
     for word in _words(runs):
-        whole = width_of(word, size)
+        whole = width_of(word, size) + size * SPACE * bool(_CHANGE_OF_SCRIPT.search(before + word[0].text[0]))
+        before = word[-1].text[-1]
         gap = text_width(" ", size) if word[-1].text.endswith(" ") else 0
         if used and used + whole - gap > room + 0.01:
             lines, used = lines + 1, 0

@@ -45,27 +45,36 @@ def styled(runs: Iterable[Run], bold: bool = False, colour: str | None = None) -
     return tuple(replace(run, bold=run.bold or bold, colour=run.colour or colour) for run in runs)
 
 
+def runs_in(markup: str) -> Runs:
+    """Of what a `RunWriter` has written."""
+    runs, looks = list[Run](), [Run("")]
+    for place, piece in enumerate(_TAG.split(markup)):
+        if place % 2 == 0:
+            runs += [replace(looks[-1], text=unescape(piece))] if piece else []
+        elif piece == "/":
+            looks.pop()
+        elif piece.startswith("#"):
+            looks.append(replace(looks[-1], colour=piece))
+        else:
+            looks.append(replace(looks[-1], script="sub" if piece == "sub" else "sup"))
+    return tuple(runs)
+
+
+def sign_of(label: int) -> str:
+    return f"<{class_colour(label)}>{SIGNS[label % len(SIGNS)]}</>\xa0"
+
+
 class RunWriter(Writer):
     """Formulas stay on the line, with real subscripts. Its tags cannot be forged, since all text is escaped."""
 
     def runs(self, item: Inline) -> Runs:
-        runs, looks = list[Run](), [Run("")]
-        for place, piece in enumerate(_TAG.split(self.inline(item))):
-            if place % 2 == 0:
-                runs += [replace(looks[-1], text=unescape(piece))] if piece else []
-            elif piece == "/":
-                looks.pop()
-            elif piece.startswith("#"):
-                looks.append(replace(looks[-1], colour=piece))
-            else:
-                looks.append(replace(looks[-1], script="sub" if piece == "sub" else "sup"))
-        return tuple(runs)
+        return runs_in(self.inline(item))
 
     def text(self, text: str) -> str:
         return xml_text(text)
 
     def label(self, label: Label) -> str:
-        return f"<{class_colour(label.index)}>{SIGNS[label.index % len(SIGNS)]}</>\xa0{self.text(label.name)}"
+        return sign_of(label.index) + self.text(label.name)
 
     def subscript(self, text: str) -> str:
         return f"<sub>{text}</>"

@@ -1,11 +1,12 @@
 """A `Grid` with its cells written out, and the widths and heights at which it fits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import starmap
 from typing import NamedTuple
 
 from ...explain.blocks import Equation, Grid, Inline, Line
 from ...explain.document import BLANK, LONG_BLANK
-from .measure import longest_word, width_of, wrapped
+from .measure import longest_word, shortened, width_of, wrapped
 from .runs import BEST, LIT, SOFT, Runs, RunWriter, styled
 
 PADDING = 0.45
@@ -32,6 +33,8 @@ class Row(NamedTuple):
 class Table:
     rows: tuple[Row, ...]
     """The header first."""
+    has_header: bool = True
+    """Whether that says anything."""
 
     def widths(self, size: float, room: float) -> list[float]:
         """Where room is short the widest columns give way first, and words are broken last."""
@@ -70,17 +73,31 @@ class Table:
         """Of each row's text."""
         return [
             max(
-                wrapped(cell.runs, size, max(sum(widths[place : place + cell.span]) - 2 * PADDING * size, size)).height
+                wrapped(cell.runs, size, _room(cell, widths[place:], size)).height
                 for place, cell in enumerate(row.cells)
             )
             for row in self.rows
         ]
+
+    def shortened(self, size: float, widths: list[float], lines: int) -> "Table":
+        """With no cell of more than so many lines."""
+
+        def cut(place: int, cell: Cell) -> Cell:
+            return cell._replace(runs=shortened(cell.runs, size, _room(cell, widths[place:], size), lines))
+
+        return replace(
+            self, rows=tuple(row._replace(cells=tuple(starmap(cut, enumerate(row.cells)))) for row in self.rows)
+        )
 
     def _columns(self) -> list[list[Cell]]:
         return [
             [row.cells[place] for row in self.rows if place < len(row.cells) and row.cells[place].span == 1]
             for place in range(len(self.rows[0].cells))
         ]
+
+
+def _room(cell: Cell, widths: list[float], size: float) -> float:
+    return max(sum(widths[: cell.span]) - 2 * PADDING * size, size)
 
 
 def table_of(grid: Grid, write: RunWriter) -> Table:
@@ -95,4 +112,4 @@ def table_of(grid: Grid, write: RunWriter) -> Table:
     def row(line: Line, is_header: bool = False) -> Row:
         return Row(tuple(cell(line, *each, is_header) for each in enumerate(line.cells)), line.mark == "cut")
 
-    return Table((row(Line(grid.header), is_header=True), *map(row, grid.lines)))
+    return Table((row(Line(grid.header), is_header=True), *map(row, grid.lines)), any(grid.header))
