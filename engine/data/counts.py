@@ -21,15 +21,10 @@ def _read_counts(fields: Sequence[Field]) -> Floats:
         counts = field.numbers.values
         words = field.words & ~matches(field.text, "[-–—]+") if field.words.any() else field.words
         extreme = (counts > MAX_COUNT) | ((counts > 0) & (counts < 1 / MAX_COUNT))
-        for key, is_bad in (
-            ("data.count_word", words),
-            ("data.count_negative", counts < 0),
-            ("data.count_size", extreme),
-        ):
+        faults = {"data.count_word": words, "data.count_negative": counts < 0, "data.count_size": extreme}
+        for key, is_bad in faults.items():
             if is_bad.any():
-                place = int(np.argmax(is_bad))
-                where = {"column": field.name, "row": field.row_number(place), "value": field.cell(place)}
-                raise Refusal(key, **where, limit=f"{MAX_COUNT:g}")
+                raise Refusal(key, **field.first_cell(is_bad), limit=f"{MAX_COUNT:g}")
         columns.append(np.nan_to_num(counts))
     return np.stack(columns, axis=1)
 

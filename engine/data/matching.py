@@ -1,25 +1,28 @@
 """Reading further rows the way the training table was read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..messages import Message, Refusal
-from .aligning import aligned
 from .bins import bin_indices
 from .choices import Choices, Note
 from .counts import counted_rows, with_counts
 from .dataset import Bools, Column, Dataset, Floats, Ints
 from .infer.field import Field
 from .infer.kinds import mark_notes, reading_notes
-from .infer.numbers import read_numbers
-from .infer.style import NumberStyle
+from .infer.numbers import MISSING_MARKS, NumberStyle, looks_like_number, read_numbers
 from .infer.summary_rows import data_rows
 from .limits import MAX_TARGET
-from .table import Table
-from .text import counterparts, factorize, is_among, some_names, text_of
+from .table import Table, stand_in_name
+from .text import counterparts, factorize, is_among, is_filled, loose_name, loosely, some_names, text_of
 
 _SHOWN = 5
+_SAMPLE = 50
+
+Placing = dict[int, str]
+"""The training table's name for each column that has one, by its place."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,20 +50,17 @@ class Layout:
     """The column of the rows' counts, or one for each class."""
 
 
-def match_rows(table: Table, layout: Layout) -> NewRows:
-    return _match_rows(_aligned(table, layout), layout, np.arange(len(table)))
-
-
 def match_dataset(table: Table, layout: Layout) -> tuple[Dataset, list[Note]]:
     """Validation or test rows. A class that training never saw is added to their own classes, so it counts as wrong."""
-    table, target = _aligned(table, layout), layout.target
+    table, target = aligned(table, layout), layout.target
     by_class = len(layout.counts) > 1 and target.name not in table.names
     for name in layout.counts if by_class else (target.name,):
         if name not in table.names:
             raise Refusal("data.no_target_column", table=table.name, column=name)
     rows, notes = data_rows(table, layout.choices)
     if not by_class:
-        rows, more = _having_target(table, rows, layout)
+        field = _field(table, target.name, rows, layout)
+        rows, more = labelled_rows(field, ~np.isnan(field.finite) if target.is_numeric else field.known)
         notes += more
     counts = None
     if by_class or (len(layout.counts) == 1 and layout.counts[0] in table.names):
@@ -75,17 +75,12 @@ def match_dataset(table: Table, layout: Layout) -> tuple[Dataset, list[Note]]:
     if not by_class:
         target, y, more = _classes_or_numbers(_field(table, target.name, rows, layout), target)
         notes += more
-    matched = _match_rows(table, layout, rows)
+    matched = match_rows(table, layout, rows)
     data = with_counts(Dataset(layout.attributes, matched.values, target, checked_target(target, y), rows + 1), counts)
     notes = [*map(Note, table.notes), *notes, *matched.notes]
     return data, [
         replace(note, message=Message("data.in_table", table=table.name, note=note.message)) for note in notes
     ]
-
-
-def _having_target(table: Table, rows: Ints, layout: Layout) -> tuple[Ints, list[Note]]:
-    field = _field(table, layout.target.name, rows, layout)
-    return labelled_rows(field, ~np.isnan(field.finite) if layout.target.is_numeric else field.known)
 
 
 def _classes_or_numbers(field: Field, target: Column) -> tuple[Column, Floats, list[Note]]:
@@ -116,11 +111,61 @@ def checked_target(target: Column, y: Floats) -> Floats | Ints:
     return y
 
 
-def _aligned(table: Table, layout: Layout) -> Table:
-    return aligned(table, layout.names, layout.attributes, layout.target, layout.counts)
+def aligned(table: Table, layout: Layout) -> Table:
+    """The table under the training table's names: despite their case, or by position if it has no header."""
+    names, attributes, target = layout.names, layout.attributes, layout.target
+    wanted = [*(column.name for column in attributes), target.name]
+    if table.names != tuple(map(stand_in_name, range(len(table.names)))):
+        free = {loose_name(name): name for name in (*wanted, *layout.counts) if name not in table.names}
+        renamed = [name if name in names else free.pop(loose_name(name), name) for name in table.names]
+        return table if tuple(renamed) == table.names else replace(table, frame=table.frame.set_axis(renamed, axis=1))
+    if list(table.names) == wanted[:-1]:
+        return table
+    orders = names, [name for name in names if name != target.name], wanted, wanted[:-1]
+    placing = _best_placing(table, orders, {column.name: column for column in (*attributes, target)})
+    if placing is None:
+        return table
+    return replace(table, frame=table.frame.iloc[:, list(placing)].set_axis(list(placing.values()), axis=1))
 
 
-def _match_rows(table: Table, layout: Layout, rows: Ints) -> NewRows:
+def _best_placing(table: Table, orders: Sequence[Sequence[str]], columns: dict[str, Column]) -> Placing | None:
+    """Of the ways to lay these orders over the columns, the first under which the most cells make sense."""
+    width = len(table.names)
+    filled = [place for place, name in enumerate(table.names) if is_filled(table.text(name)).any()] or [0]
+    sample = table.sample(_SAMPLE)
+    cells = [
+        [cell for cell in sample.text(name).to_pylist() if cell not in {"", *MISSING_MARKS}] for name in table.names
+    ]
+    levels = {name: set(map(loosely, column.levels)) for name, column in columns.items() if column.levels}
+
+    def fits(cell: str, name: str) -> bool:
+        takes_numbers = columns[name].is_numeric or bool(columns[name].edges)
+        return loosely(cell) in levels.get(name, ()) or (takes_numbers and looks_like_number(cell))
+
+    def misfits(placing: Placing) -> int:
+        return sum(not fits(cell, name) for place, name in placing.items() if name in columns for cell in cells[place])
+
+    def is_anchored(placing: Placing) -> bool:
+        return any(name in levels and cells[place] for place, name in placing.items()) and not misfits(placing)
+
+    def shifted(order: Sequence[str], shift: int) -> Placing:
+        return {place: order[place - shift] for place in range(width) if 0 <= place - shift < len(order)}
+
+    placings = [shifted(order, 0) for order in orders if len(order) == width]
+    placings += [shifted(order, 0) for order in orders if filled[-1] < len(order) < width]
+    placings += [dict(zip(filled, order, strict=True)) for order in orders if len(order) == len(filled)]
+    best = min(placings, key=misfits, default=None)
+    if best is not None and misfits(best) < 2:
+        return best
+    # A workbook does not keep empty columns at its edges. Only known categories can show where such rows belong.
+    for order in orders:
+        shifts = sorted(range(filled[-1] + 1 - len(order), filled[0] + 1), key=abs)[:_SAMPLE]
+        placings += filter(is_anchored, (shifted(order, shift) for shift in shifts))
+    return min(placings, key=misfits, default=None)
+
+
+def match_rows(table: Table, layout: Layout, rows: Ints) -> NewRows:
+    """The attributes of these rows of a table that is `aligned` already."""
     absent = tuple(column.name for column in layout.attributes if column.name not in table.names)
     if len(absent) == len(layout.attributes):
         raise Refusal("data.no_matching_columns", table=table.name, columns=absent[: 2 * _SHOWN])

@@ -118,10 +118,10 @@ def further_frame(rows: Any, names: Sequence[str], attributes: Sequence[str]) ->
         return frame
     if len(frame.columns) == 1 and len(attributes) > 1:
         return frame.T.infer_objects()
-    starts_with_names = (
-        len(frame) > 1 and {loosely(cell) if isinstance(cell, str) else None for cell in frame.iloc[0]} <= known
-    )
-    return _below_names(frame) if starts_with_names and not _is_numbering(names) else frame
+    if len(frame) < 2 or all(map(str.isdigit, names)):
+        return frame
+    starts_with_names = all(isinstance(cell, str) and loosely(cell) in known for cell in frame.iloc[0])
+    return _below_names(frame) if starts_with_names else frame
 
 
 def further_table(frame: pd.DataFrame, names: Sequence[str], attributes: Sequence[str]) -> Table:
@@ -138,7 +138,3 @@ def _below_names(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _is_unlabelled(frame: pd.DataFrame) -> bool:
     return frame.columns.equals(pd.RangeIndex(len(frame.columns)))
-
-
-def _is_numbering(names: Sequence[str]) -> bool:
-    return all(name.isdigit() for name in names)

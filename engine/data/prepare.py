@@ -10,25 +10,15 @@ from .bins import bin_indices, binned_column
 from .choices import Choices, Note, Role
 from .counts import class_target, counted_rows, with_counts
 from .dataset import Column, Dataset, Floats, Ints
+from .infer import kinds
 from .infer.counts import find_counts
 from .infer.field import Field
-from .infer.kinds import (
-    category_notes,
-    code_notes,
-    find_task,
-    holds_codes,
-    is_numeric,
-    is_spelled_alike,
-    mark_notes,
-    number_notes,
-    spelling_notes,
-)
 from .infer.numbers import has_decimal_commas
 from .infer.roles import choose_attributes
 from .infer.summary_rows import data_rows
 from .infer.target import Guess, find_target
 from .limits import MAX_CLASSES
-from .matching import Layout, NewRows, checked_target, labelled_rows, match_dataset, match_rows
+from .matching import Layout, NewRows, aligned, checked_target, labelled_rows, match_dataset, match_rows
 from .sampling import hold_out
 from .table import Table
 from .text import some_names
@@ -74,11 +64,8 @@ class Prepared:
             some_names(self.having(role), _LISTED) or Message("data.roles_none")
             for role in ("categorical", "numeric", "ignored")
         )
-        kind = (
-            Message("data.roles_number")
-            if target.is_numeric
-            else Message("data.roles_classes", count=len(target.levels))
-        )
+        classes = Message("data.roles_classes", count=len(target.levels))
+        kind = Message("data.roles_number") if target.is_numeric else classes
         listed = {"categories": categories, "numbers": numbers, "ignored": ignored}
         counts: Message | str = ""
         if names := some_names(self.layout.counts, _LISTED):
@@ -152,21 +139,21 @@ def prepare(
     copies = _copies(weights)
     others = (name for name in table.names if name not in (target.name, *count_names))
     fields = [Field(table, name, rows, choices, commas, copies=copies) for name in others]
-    numeric = {field.name for field in fields if is_numeric(field) or not field.known.any()}
+    numeric = {field.name for field in fields if kinds.is_numeric(field) or not field.known.any()}
     chosen, role_notes = choose_attributes(fields, numeric, choices)
-    coded = [field for field in chosen if field.name in numeric and holds_codes(field)]
+    coded = [field for field in chosen if field.name in numeric and kinds.holds_codes(field)]
     if codes_are_categories:
-        coded = list(filter(is_spelled_alike, coded))
+        coded = list(filter(kinds.is_spelled_alike, coded))
         numeric -= {field.name for field in coded}
     notes = [*map(Note, table.notes), *guess.notes, *row_notes, *label_notes, *count_notes, *role_notes]
-    notes += code_notes(coded, codes_are_categories, choices) + _mark_notes([*chosen, *targets], choices)
+    notes += kinds.code_notes(coded, codes_are_categories, choices) + _mark_notes([*chosen, *targets], choices)
 
     attributes, values = [], np.empty((len(chosen), len(rows)))
     for index, field in enumerate(chosen):
         levels, values[index] = ((), field.finite) if field.name in numeric else field.categories
         column = Column(field.name, levels)
         attributes.append(column if levels else replace(column, dates=field.counts_days, ranks=field.ranks))
-        notes += category_notes(field) + spelling_notes(field) if levels else number_notes(field)
+        notes += kinds.category_notes(field) + kinds.spelling_notes(field) if levels else kinds.number_notes(field)
     data = with_counts(Dataset(tuple(attributes), values, target, checked_target(target, y), rows + 1), weights)
 
     shares = (choices.test_share if test is None else 0, choices.validation_share if validation is None else 0)
@@ -191,6 +178,7 @@ def prepare(
         summaries[field.name] = ColumnSummary(field.name, "target", len(field) - len(rows), distinct)
     for name in count_names:
         summaries[name] = replace(_summary(Field(table, name, rows, choices, commas), True, True), role="count")
+    skips_rows = any(data_rows(each, choices)[1] for each in (table, validation, test) if each is not None)
     settled = replace(
         counted,
         target=target.name if targets else None,
@@ -198,9 +186,7 @@ def prepare(
         attributes=tuple(field.name for field in chosen),
         categorical=tuple(field.name for field in chosen if field.name not in numeric),
         numeric=tuple(field.name for field in numbers if field.name != target.name or target.name in choices.numeric),
-        keep_summary_rows=not any(
-            data_rows(each, choices)[1] for each in (table, validation, test) if each is not None
-        ),
+        keep_summary_rows=not skips_rows,
         merged=merged,
         decimal_comma=comma_columns,
         decimal_point=tuple(field.name for field in numbers if field.name not in comma_columns),
@@ -212,7 +198,7 @@ def prepare(
 
 def encode_rows(table: Table, prepared: Prepared) -> NewRows:
     """Rows to classify, one for each of the table's: matched by column name and read as the training table was."""
-    return match_rows(table, prepared.layout)
+    return match_rows(aligned(table, prepared.layout), prepared.layout, np.arange(len(table)))
 
 
 def _check_names(table: Table, choices: Choices) -> None:
@@ -263,18 +249,18 @@ def _telling_of_counts(prepared: Prepared, whole: Dataset) -> Prepared:
 def _read_target(field: Field) -> tuple[Column, Floats, Ints, list[Note]]:
     """The target, its values, and the rows that have one."""
     labelled_rows(field, field.known)
-    task, notes = find_task(field)
+    task, notes = kinds.find_task(field)
     if task == "regression":
         levels: tuple[str, ...] = ()
         y = field.finite
         as_classes = replace(field.choices, task="classification")
-        for note in number_notes(field):
+        for note in kinds.number_notes(field):
             notes.append(replace(note, fix=as_classes) if note.message.key == "data.words" else note)
     else:
         if field.distinct_count > MAX_CLASSES and (not field.merges or len(field.categories[0]) > MAX_CLASSES):
             raise Refusal("data.too_many_classes", column=field.name, count=field.distinct_count, limit=MAX_CLASSES)
         levels, y = field.categories
-        notes += spelling_notes(field, is_target=True)
+        notes += kinds.spelling_notes(field, is_target=True)
     rows, skipped = labelled_rows(field, ~np.isnan(y))
     return Column(field.name, levels), y[~np.isnan(y)], rows, notes + skipped
 
@@ -282,7 +268,7 @@ def _read_target(field: Field) -> tuple[Column, Floats, Ints, list[Note]]:
 def _mark_notes(fields: list[Field], choices: Choices) -> list[Note]:
     if choices.keep_marks:
         return [Note(Message("data.marks_kept"), Message("data.fix_marks_missing"), replace(choices, keep_marks=False))]
-    return mark_notes(fields, choices)
+    return kinds.mark_notes(fields, choices)
 
 
 def _bins(train: Dataset, choices: Choices) -> dict[int, Column]:
@@ -309,6 +295,5 @@ def _summary(field: Field, numeric: bool, used: bool) -> ColumnSummary:
         missing, distinct = int(np.isnan(field.finite).sum()), len(field.distinct_numbers)
     else:
         missing, distinct = int((~field.known).sum()), len(field.categories[0]) if used else field.distinct_count
-    return ColumnSummary(
-        field.name, ("numeric" if numeric else "categorical") if used else "ignored", missing, distinct
-    )
+    role: Role = "numeric" if numeric else "categorical"
+    return ColumnSummary(field.name, role if used else "ignored", missing, distinct)

@@ -29,8 +29,7 @@ def read_drawn(text: str, outline: str) -> CellGrid | None:
         if not re.search(_BAR, line):
             break
         lines.append((number, _cells(line)))
-    notes = check_widths(lines)
-    return grid_from_rows((row for _, row in lines), notes)
+    return grid_from_rows((row for _, row in lines), check_widths(lines))
 
 
 def _cells(line: str) -> list[str]:

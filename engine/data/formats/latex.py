@@ -9,7 +9,7 @@ from pylatexenc import latex2text, latexwalker, macrospec
 from ...messages import Refusal
 from ..limits import check_estimate, check_source_size
 from .grid import CellGrid, grid_from_rows
-from .lines import Lines, check_widths
+from .lines import check_widths
 
 _ENVIRONMENTS = {"tabular": "[{", "array": "[{", "longtable": "[{", "tabular*": "{[{", "tabularx": "{[{"}
 _ENVIRONMENTS |= {"tabulary": "{[{", "tabu": "{"}
@@ -37,13 +37,9 @@ def read_latex(text: str) -> CellGrid:
         lines = [(first_line + walker.pos_to_lineno_colno(place)[0], row) for place, row in _rows(nodes)]
     except (latexwalker.LatexWalkerError, RecursionError, IndexError, TypeError, KeyError) as error:
         raise Refusal("data.bad_latex", line=first_line + (getattr(error, "lineno", None) or 1)) from None
-    return _grid([(line, row) for line, row in lines if any(row)])
-
-
-def _grid(lines: Lines) -> CellGrid:
+    lines = [(line, row) for line, row in lines if any(row)]
     check_estimate(len(lines), max((len(row) for _, row in lines), default=0))
-    notes = check_widths(lines)
-    return grid_from_rows((row for _, row in lines), notes)
+    return grid_from_rows((row for _, row in lines), check_widths(lines))
 
 
 def _syntax() -> Any:

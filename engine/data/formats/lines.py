@@ -1,8 +1,8 @@
 """Lines with more or fewer cells than the rest."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
+from statistics import mode
 
 from ...messages import Message, Refusal
 from ..infer.numbers import looks_like_number
@@ -20,8 +20,7 @@ def check_widths(numbered: Iterable[tuple[int, list[str]]]) -> tuple[Message, ..
     lines = [(line, row) for line, row in numbered if len(row) > 1]
     if not lines:
         return ()
-    counts = Counter(len(row) for _, row in lines)
-    usual = max(counts, key=lambda width: counts[width])
+    usual = mode(len(row) for _, row in lines)
     first = next(place for place, (_, row) in enumerate(lines) if len(row) >= usual)
     width = len(lines[first][1])
     short = []
@@ -38,8 +37,7 @@ def mend_opening(lines: Lines, separator: str) -> tuple[Message, ...]:
     rows = [row for _, row in lines[:HEAD_ROWS]]
     if len(rows) < 3:
         return ()
-    widths = Counter(map(len, reversed(rows)))
-    usual = max(widths, key=lambda width: widths[width])
+    usual = mode(map(len, reversed(rows)))
     start = next(place for place, row in enumerate(rows) if len(row) == usual)
     opening, body = rows[:start], rows[start:]
     if not opening:
@@ -77,9 +75,8 @@ def _lacks_name_for_labels(header: list[str], rows: list[list[str]], separator: 
     if len(header) < 2 or any(len(row) != len(header) + 1 for row in rows) or not any(row[-1] for row in rows):
         return False
     labels = [row[0] for row in rows]
-    if len(set(labels)) < len(labels) or (
-        len(rows) > 2 and _has_names(rows) and (len(rows) > 4 or stands_over_numbers(rows))
-    ):
+    has_own_header = len(rows) > 2 and _has_names(rows) and (len(rows) > 4 or stands_over_numbers(rows))
+    if len(set(labels)) < len(labels) or has_own_header:
         return False
     if all(label.isascii() and label.isdigit() and len(label) < 10 for label in labels):
         return separator in " \t" or labels == sorted(labels, key=int)

@@ -12,6 +12,7 @@ from ..text import text_of
 from .grid import CellGrid
 
 _TYPE = re.compile(r"[dcst]|discrete|continuous|string|text|time|categorical|numeric")
+_QUANTITIES = "", "c", "continuous", "numeric", "t", "time"
 _TYPE_WORD = re.compile(
     r"(?i)numeric(al)?|real|continuous|float\d*|double|int(eger|\d*)|nominal|categor(y|ical)|discrete|ordinal|binary"
     r"|bool(ean)?|str(ing)?|object|class|target|label"
@@ -27,7 +28,7 @@ def with_orange_header(grid: CellGrid) -> CellGrid:
         return grid
     names, types, flags = zip(*(map(str.strip, column[:3].to_pylist()) for column in grid.columns), strict=True)
     if _are_types_and_flags(grid, types, flags):
-        return _declaring(grid, names, [kind[:1] if _is_quantity(kind) else "d" for kind in types], flags, 3)
+        return _declaring(grid, names, [kind[:1] if kind in _QUANTITIES else "d" for kind in types], flags, 3)
     if all(map(_TYPE_WORD.fullmatch, types)) and not _recurring(grid, types, 2):
         kinds = list(map(_type_letter, types))
         roles = ["class" if kind.lower() in ("class", "target", "label") else "" for kind in types]
@@ -44,10 +45,6 @@ def _type_letter(word: str) -> str:
     if word.lower().startswith(("num", "real", "cont", "float", "double")):
         return "c"
     return "d" if word.lower().startswith(("nom", "cat", "disc")) else ""
-
-
-def _is_quantity(kind: str) -> bool:
-    return kind in ("", "c", "continuous", "numeric", "t", "time")
 
 
 def _are_types_and_flags(grid: CellGrid, types: Sequence[str], flags: Sequence[str]) -> bool:
@@ -89,11 +86,5 @@ def _declaring(
         for note in grid.notes
         if note.key != "data.short_lines" or note.args["line"] > rows or note.args["count"] >= rows
     )
-    return replace(
-        grid,
-        columns=columns,
-        notes=notes,
-        named=True,
-        categorical=typed("d", "s"),
-        declared=Declared(target, ignored, typed("c", "n")),
-    )
+    declared = Declared(target, ignored, typed("c", "n"))
+    return replace(grid, columns=columns, notes=notes, named=True, categorical=typed("d", "s"), declared=declared)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice, takewhile
+from statistics import mode
 from typing import Any
 
 import pyarrow as pa
@@ -62,9 +63,8 @@ def read_separated(text: str, expected: Expected | None = None) -> CellGrid:
     elif expected and expected.is_tabbed(first_lines):
         dialect = _Dialect("\t")
     else:
-        if all(
-            re.fullmatch("[^;,]*+,[^;]*+;+", line) for line in first_lines
-        ):  # as Excel saves what it could not split
+        # Excel saves lines that it could not split with semicolons at their ends.
+        if all(re.fullmatch("[^;,]*+,[^;]*+;+", line) for line in first_lines):
             text = "".join(re.sub("(?m);+$", "", piece) for piece in _pieces(text))
         dialect = _find_dialect(text[:_SAMPLE])
     width = _check_room(text, dialect)
@@ -141,7 +141,7 @@ def _find_separator(sample: str, quote: str) -> str:
 def _check_room(text: str, dialect: _Dialect) -> int:
     """Estimate the table's shape from its first lines, and return its usual width."""
     sample = text[:_SAMPLE]
-    width = Counter(_widths(sample, dialect) or [1]).most_common(1)[0][0]
+    width = mode(_widths(sample, dialect) or [1])
     rows, sampled = sum(piece.count("\n") for piece in _pieces(text)) + 1, sample.count("\n") + 1
     if dialect.quote in sample or "\n\n" in sample:  # then not every line is a row
         rows = min(rows * sum(map(bool, dialect.reader(io.StringIO(sample)))) // sampled, MAX_ROWS)

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from ..infer.names import are_numbered_labels, words_of
 from ..infer.numbers import MISSING_MARKS, looks_like_number
-from ..infer.target import is_named_like_a_class
+from ..infer.target import is_named_as_target
 from .header import Expected, TextRows
 
 MOST_LINES = 30
@@ -57,4 +57,4 @@ def _holds_categories(cells: Sequence[str]) -> bool:
 
 
 def _names_a_target(name: str) -> bool:
-    return bool(_Y.fullmatch(words_of(name))) or is_named_like_a_class(name)
+    return bool(_Y.fullmatch(words_of(name))) or is_named_as_target(name)

@@ -43,13 +43,11 @@ def prepare_given(table: Table, choices: Choices, validation: Table | None, test
         if not len(train):
             train, layout = held[name], replace(layout, target=held[name].target)
             notes.append(Note(Message("given.counted_from", table=rows.name)))
-    columns = (
-        *(
-            ColumnSummary(each.name, "categorical" if each.levels else "numeric", 0, len(each.levels))
-            for each in train.attributes
-        ),
-        ColumnSummary(train.target.name, "target", 0, len(train.classes)),
+    attributes = (
+        ColumnSummary(each.name, "categorical" if each.levels else "numeric", 0, len(each.levels))
+        for each in train.attributes
     )
+    columns = *attributes, ColumnSummary(train.target.name, "target", 0, len(train.classes))
     return Prepared(train, held.get("validation"), held.get("test"), columns, tuple(notes), layout, choices)
 
 

@@ -15,6 +15,7 @@ from .numbers import (
     DATE,
     MISSING_MARKS,
     Numbers,
+    NumberStyle,
     looks_like_number,
     read_dates,
     read_numbers,
@@ -22,7 +23,6 @@ from .numbers import (
     shared_unit,
     without_unit,
 )
-from .style import NumberStyle
 
 _MOST_SPELLINGS = 1000
 
@@ -50,8 +50,12 @@ class Field:
     def row_number(self, place: int) -> int:
         return int(self.rows[place]) + 1
 
-    def cell(self, place: int) -> str:
-        return str(self.written[place].as_py())
+    def cell(self, place: int) -> dict[str, str | int]:
+        """The blanks of a message about one cell."""
+        return {"column": self.name, "row": self.row_number(place), "value": str(self.written[place].as_py())}
+
+    def first_cell(self, among: Bools) -> dict[str, str | int]:
+        return self.cell(int(np.argmax(among)))
 
     @cached_property
     def written(self) -> Text:

@@ -68,8 +68,7 @@ def code_notes(fields: list[Field], as_categories: bool, choices: Choices) -> li
 def find_task(target: Field) -> tuple[Task, list[Note]]:
     choices = target.choices
     if choices.task == "regression" and 2 * target.words.sum() > target.known.sum():
-        place = int(np.argmax(target.words))
-        raise Refusal("data.target_not_numeric", **_cell(target, place))
+        raise Refusal("data.target_not_numeric", **target.first_cell(target.words))
     if choices.task:
         return choices.task, []
     if not is_numeric(target):
@@ -89,18 +88,15 @@ def find_task(target: Field) -> tuple[Task, list[Note]]:
 def number_notes(field: Field) -> list[Note]:
     """On a column read as numbers."""
     name, choices = field.name, field.choices
-    notes = []
+    notes, fix = [], (Message("data.fix_categorical"), choices.read_as(name, "categorical"))
     if field.words.any():
-        message = Message("data.words", count=int(field.words.sum()), **_cell(field, int(np.argmax(field.words))))
-        notes.append(Note(message, Message("data.fix_categorical"), choices.read_as(name, "categorical")))
+        notes.append(Note(Message("data.words", count=int(field.words.sum()), **field.first_cell(field.words)), *fix))
     elif field.counts_days:
         notes.append(Note(Message("data.dates_as_numbers", column=name)))
     elif name not in choices.numeric and (place := _padded_code(field)) is not None:
-        message = Message("data.padded", **_cell(field, place))
-        notes.append(Note(message, Message("data.fix_categorical"), choices.read_as(name, "categorical")))
+        notes.append(Note(Message("data.padded", **field.cell(place)), *fix))
     if field.unit:
-        message = Message("data.unit", column=name, unit=field.unit)
-        notes.append(Note(message, Message("data.fix_categorical"), choices.read_as(name, "categorical")))
+        notes.append(Note(Message("data.unit", column=name, unit=field.unit), *fix))
     return notes + reading_notes(field)
 
 
@@ -111,17 +107,16 @@ def reading_notes(field: Field) -> list[Note]:
     if numbers.rejected is not None:
         place, rejected = numbers.rejected
         readings = {"number": f"{numbers.values[place]:.15g}", "other": f"{rejected:.15g}"}
-        notes.append(Note(Message("data.read_like_training", **readings, **_cell(field, place))))
+        notes.append(Note(Message("data.read_like_training", **readings, **field.cell(place))))
     if (infinite := np.isinf(numbers.values)).any():
-        place = int(np.argmax(infinite))
-        notes.append(Note(Message("data.infinite", count=int(infinite.sum()), **_cell(field, place))))
+        notes.append(Note(Message("data.infinite", count=int(infinite.sum()), **field.first_cell(infinite))))
     if (row := numbers.doubtful_row) is not None:
         other = "decimal_point" if numbers.decimal_comma else "decimal_comma"
-        message = Message("data.read_as", number=f"{numbers.values[row]:.15g}", **_cell(field, row))
+        message = Message("data.read_as", number=f"{numbers.values[row]:.15g}", **field.cell(row))
         fix = Note(message, Message(f"data.fix_{other}"), choices.moving(name, into=other))
         notes.append(fix if field.style is None else Note(message))
     if (row := numbers.percent_row) is not None:
-        notes.append(Note(Message("data.read_as", number=f"{numbers.values[row]:.15g}", **_cell(field, row))))
+        notes.append(Note(Message("data.read_as", number=f"{numbers.values[row]:.15g}", **field.cell(row))))
     return notes
 
 
@@ -131,11 +126,11 @@ def category_notes(field: Field) -> list[Note]:
     if name in choices.categorical + field.table.categorical:
         return []
     if (place := _padded_code(field)) is not None:
-        message = Message("data.codes", **_cell(field, place))
+        message = Message("data.codes", **field.cell(place))
     elif field.words.any() and 2 * field.words.sum() <= field.known.sum():
-        message = Message("data.mixed", **_cell(field, int(np.argmax(field.words))))
+        message = Message("data.mixed", **field.first_cell(field.words))
     elif field.holds_dates:
-        message = Message("data.dates_as_categories", **_cell(field, int(np.argmax(field.known))))
+        message = Message("data.dates_as_categories", **field.first_cell(field.known))
         if not matches(field.text, r"\d{4}\D.*").any():
             return [Note(message)]
     else:
@@ -155,7 +150,7 @@ def spelling_notes(field: Field, is_target: bool = False) -> list[Note]:
     for index, level in enumerate(levels):
         first = seen.setdefault(loosely(level), level)
         if first != level:
-            message = Message("data.spellings", other=first, **_cell(field, int(np.argmax(codes == index))))
+            message = Message("data.spellings", other=first, **field.first_cell(codes == index))
             return [Note(message, Message("data.fix_merge"), choices.moving(name, into="merged"))]
     return []
 
@@ -190,7 +185,3 @@ def _padded_code(field: Field) -> int | None:
     if field.given_numbers is not None or not matches(field.text[:1000], r"0\d+").any() or field.words.any():
         return None
     return int(np.argmax(matches(field.text, r"0\d+")))
-
-
-def _cell(field: Field, place: int) -> dict[str, str | int]:
-    return {"column": field.name, "row": field.row_number(place), "value": field.cell(place)}

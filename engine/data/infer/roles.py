@@ -78,15 +78,15 @@ def _reason_to_set_aside(field: Field, numeric: bool, in_front: bool) -> Message
             return Message("data.identifier", column=name)
         # A sample of a book's rows keeps their numbers.
         named_so |= is_first and words_of(name) in _ROW_NOUNS and bool((np.diff(field.finite) > 0).all())
-        if (named_so or unnamed_index) and _all_differ(len(values), known) and (values == np.round(values)).all():
+        all_differ = len(values) == known or (len(values) > MANY and 2 * len(values) > known)
+        if (named_so or unnamed_index) and all_differ and (values == np.round(values)).all():
             return Message("data.identifier", column=name)
         return None
     distinct = field.distinct_count
     if not named_so and not (is_first and distinct == known and _labels_rows(field)):
         known = field.n_known  # a value that is listed once with a count does recur
     if field.holds_dates and 2 * distinct > known:
-        place = int(np.argmax(field.known))
-        return Message("data.dates", column=name, row=field.row_number(place), value=field.cell(place))
+        return Message("data.dates", **field.first_cell(field.known))
     if distinct > MANY and 2 * distinct > known:
         return Message("data.many_values", column=name, count=distinct, known=known)
     if name in field.table.declared.orders or (name in field.table.categorical and not named_so and distinct < known):
@@ -99,10 +99,6 @@ def _reason_to_set_aside(field: Field, numeric: bool, in_front: bool) -> Message
     if distinct == known and is_first and _labels_rows(field):
         return Message("data.identifier", column=name)
     return None
-
-
-def _all_differ(distinct: int, known: int) -> bool:
-    return distinct == known or (distinct > MANY and 2 * distinct > known)
 
 
 def _counts_rows(field: Field) -> bool:

@@ -26,9 +26,8 @@ def data_rows(table: Table, choices: Choices) -> tuple[Ints, list[Note]]:
         if label := _total_label(table, names, row):
             found[row] = Message("data.totals_row", row=row + 1, value=label)
     fix = replace(choices, keep_summary_rows=True)
-    return np.delete(rows, list(found)), [
-        Note(message, Message("data.fix_keep_row"), fix) for message in found.values()
-    ]
+    notes = [Note(message, Message("data.fix_keep_row"), fix) for message in found.values()]
+    return np.delete(rows, list(found)), notes
 
 
 def _starts_with_units(table: Table, names: list[str]) -> bool:
@@ -52,9 +51,6 @@ def _total_label(table: Table, names: list[str], row: int) -> str | None:
     if len(words) != 1:
         return None
     name, label = words[0]
-    target_like = name == table.names[-1]
-    return (
-        label
-        if not target_like and _TOTAL.fullmatch(label) and is_among(table.text(name), [label]).sum() == 1
-        else None
-    )
+    if name == table.names[-1] or not _TOTAL.fullmatch(label):  # in the last column it may be a class
+        return None
+    return label if is_among(table.text(name), [label]).sum() == 1 else None

@@ -19,19 +19,8 @@ _SAMPLE = 300
 _OFFERED = 3
 
 _TARGET_NAMES = (
-    *(
-        "survived",
-        "target",
-        "label",
-        "class",
-        "目标",
-        "标签",
-        "类别",
-        "分类",
-        "是否生还",
-        "classification",
-        "diagnosis",
-    ),
+    *("survived", "target", "label", "class", "目标", "标签", "类别", "分类", "是否生还"),
+    *("classification", "diagnosis"),
     *("labels", "classes", "class label", "class name", "target class", "target variable", "class variable"),
     *("class attribute", "类标号", "诊断", "類別", "標籤", "clase", "classe", "klasse", "kelas", "класс", "diagnose"),
 )
@@ -119,9 +108,8 @@ class _Candidate:
         if self.words.endswith("id") or not all(map(looks_like_number, self.values)):
             return True
         # A price index is a quantity, where an index of the rows only goes up.
-        return all(map(str.isdigit, self.known)) and self.known == sorted(
-            self.known, key=lambda cell: (len(cell), cell)
-        )
+        rising = sorted(self.known, key=lambda cell: (len(cell), cell))
+        return all(map(str.isdigit, self.known)) and self.known == rising
 
 
 def is_yes_and_no(words: Collection[str]) -> bool:
@@ -187,13 +175,8 @@ def _ranked(columns: list[_Candidate], table: Table) -> tuple[list[_Candidate], 
     if last.is_yes_or_no:
         return [last, *hinted, *([first] if first.is_yes_or_no and not has_names else [])], "data.likely_target"
     answers = [each for each in columns if each.is_yes_or_no]
-    between = columns[1:-1]
-    if (
-        answers == [first]
-        and last.holds_classes
-        and _is_determined(first, between)
-        and not _is_determined(last, columns[:-1])
-    ):
+    only_first_answers = answers == [first] and last.holds_classes
+    if only_first_answers and _is_determined(first, columns[1:-1]) and not _is_determined(last, columns[:-1]):
         return [first, last], "data.likely_target"
     is_rival = first.holds_classes and (not last.holds_classes or len(first.values) < len(last.values))
     if len(answers) > 2 or (last.holds_classes and len(last.values) <= 3):
@@ -220,7 +203,3 @@ def _is_determined(column: _Candidate, by: list[_Candidate]) -> bool:
     """Whether rows that agree in those columns agree in this one."""
     others = list(zip(*(each.cells for each in by), strict=True))
     return len(set(others)) == len(set(zip(others, column.cells, strict=True)))
-
-
-def is_named_like_a_class(name: str) -> bool:
-    return words_of(name) in _TARGET_NAMES or bool(_ANSWER_NAMES.fullmatch(words_of(name)))
