@@ -34,11 +34,8 @@ def counted_worksheet(steps: CountedSteps, title: Message) -> Document:
     parts: list[Part] = [Say(Message("export.student", blank=LONG_BLANK)), *_counts(steps)]
     for number, contest in enumerate(steps.criteria):
         first = number * (1 + len(steps.splits))
-        parts += (
-            Heading(2, steps[first].title),
-            steps[first].blocks[0],
-            OpenEquation(node_impurity(contest.node).symbol),
-        )
+        opening = steps[first]
+        parts += Heading(2, opening.title), opening.blocks[0], OpenEquation(node_impurity(contest.node).symbol)
         for split in steps.splits:
             working = steps.in_full(contest, split)
             lines = [*map(working.branch_impurity, working.taken[:WRITTEN_BRANCHES]), *arithmetic(working)]

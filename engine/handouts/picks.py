@@ -62,11 +62,8 @@ def given_decisions(tree: Tree) -> Iterator[Part]:
 
 
 def _effect(tree: Tree, pick: Pick) -> Picked | None:
-    node = tree.root
-    for branch in pick.path:
-        if not 0 <= branch < len(node.children):
-            return None
-        node = node.children[branch]
+    if (node := tree.find(pick.path)) is None:
+        return None
     if node.stop == Stop.BY_HAND or node.index in tree.labels:
         return Picked(node, "leaf")
     data, made = tree.data, node.split

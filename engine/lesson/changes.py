@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from ..data.choices import Choices
+from ..data.text import some_names
 from ..explain.names import option_name
 from ..learn.recipe import Recipe
 from ..messages import Message
@@ -12,7 +13,7 @@ from .study import Study
 
 _HOLDING_OUT = "test_share", "validation_share", "seed"
 _NOT_OPTIONS = "picks", "by_hand", "habits", "pruning"
-_NAMES_LISTED = 6
+_LISTED = 6
 
 
 @dataclass(frozen=True)
@@ -110,10 +111,6 @@ def _column_change(study: Study, usual: Choices) -> Change | None:
         "not_as_counts": [name for name in before.count_columns if name not in now.count_columns],
         "binned": [binning.column for binning in now.bins if binning not in before.bins],
     }
-    details += [Message(f"changes.{key}", columns=_some(names)) for key, names in listed.items() if names]
+    details += [Message(f"changes.{key}", columns=some_names(names, _LISTED)) for key, names in listed.items() if names]
     details = details or [Message("changes.reading")]
     return Change("columns", Message("changes.columns"), tuple(details), lesson.revised(choices=usual))
-
-
-def _some(names: list[str]) -> tuple[str, ...]:
-    return tuple(names) if len(names) <= _NAMES_LISTED else (*names[:_NAMES_LISTED], "…")

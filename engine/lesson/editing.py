@@ -11,6 +11,8 @@ from ..learn.recipe import Pick
 from .lesson import TABLES, Lesson
 from .study import Study
 
+_ROLES = "target", "attributes", "weight", "class_counts"
+
 
 def with_edited_cells(study: Study, table: Table) -> Lesson:
     """The roles stay as they were: dropping day D3 must not make the days an attribute.
@@ -19,13 +21,9 @@ def with_edited_cells(study: Study, table: Table) -> Lesson:
     """
     lesson, before = study.lesson.revised(table=table), study.prepared.settled
     after = Study(lesson).settled_under(lesson.choices)
-    roles: dict[str, Any] = {
-        name: getattr(before, name) for name in ("target", "task", "attributes", "weight", "class_counts")
-    }
+    roles: dict[str, Any] = {name: getattr(before, name) for name in (*_ROLES, "task")}
     mends_counts = any(note.message.key == "data.not_read_as_counts" for note in study.prepared.notes)
-    if mends_counts and after is not None:
-        return lesson
-    if after is not None and all(getattr(after, name) == role for name, role in roles.items()):
+    if after is not None and (mends_counts or all(getattr(after, name) == role for name, role in roles.items())):
         return lesson
     return replace(lesson, choices=replace(lesson.choices, **roles))
 
@@ -80,9 +78,7 @@ def with_transposed_table(lesson: Lesson) -> Lesson:
 
 
 def _with_roles_fixed(study: Study) -> Choices:
-    settled = study.prepared.settled
-    roles = {name: getattr(settled, name) for name in ("target", "attributes", "weight", "class_counts")}
-    return replace(study.lesson.choices, **roles)
+    return replace(study.lesson.choices, **{name: getattr(study.prepared.settled, name) for name in _ROLES})
 
 
 def _without(choices: Choices, column: str) -> Choices:

@@ -40,9 +40,8 @@ Outline = Saved[Stub | None]
 def stub_of(table: Table) -> Stub:
     fits = packing.saved_size(table) <= KEPT_MEGABYTES * 2**20
     sheet = table.source.sheet if table.source else None
-    return Stub(
-        table.name, packing.digest(table), len(table), len(table.names), fits, sheet, bool(table.declared.given)
-    )
+    is_given = bool(table.declared.given)
+    return Stub(table.name, packing.digest(table), len(table), len(table.names), fits, sheet, is_given)
 
 
 def own_tables(lesson: Lesson) -> dict[str, Table]:

@@ -102,6 +102,5 @@ def _read_file(name: str) -> bytes:
     except Refusal:
         raise
     except (OSError, ValueError) as error:  # the second, for a name that no file can have
-        raise Refusal(
-            "cli.unreadable", name=name[:200], cause=getattr(error, "strerror", None) or str(error)
-        ) from error
+        cause = getattr(error, "strerror", None) or str(error)
+        raise Refusal("cli.unreadable", name=name[:200], cause=cause) from error

@@ -4,7 +4,6 @@ import gzip
 import zlib
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import msgspec
@@ -68,14 +67,7 @@ def table_from(saved: SavedTable) -> Table:
 def digest(table: Table) -> str:
     """The same for two tables exactly if they save alike. It tells nothing of their cells."""
     if table not in _digests:
-        about: list[Any] = [
-            table.name,
-            table.names,
-            table.categorical,
-            _saved_notes(table),
-            table.source,
-            table.declared,
-        ]
+        about = table.name, table.names, table.categorical, _saved_notes(table), table.source, table.declared
         hashed = blake2b(msgspec.json.encode(about), digest_size=16)
         for name in table.names:
             text = table.text(name)

@@ -127,11 +127,9 @@ def _grown(n_splits: int) -> Diagram:
 
 def finished_branch(picked: int | None) -> Scene:
     options = tennis().data.attributes[OUTLOOK].levels
-    return (
-        Scene(picture=dots_only(trial(OUTLOOK)), options=options)
-        if picked is None
-        else Scene(tree=_grown(1), options=options)
-    )
+    if picked is None:
+        return Scene(picture=dots_only(trial(OUTLOOK)), options=options)
+    return Scene(tree=_grown(1), options=options)
 
 
 def ask_again(picked: int | None) -> Scene:
@@ -257,9 +255,8 @@ def a_larger_table(picked: int | None) -> Scene:
     rivals = _with_passenger()
     figures = _gains(*rivals), _prices(*rivals), *(() if picked is None else (_ratios(*rivals),))
     facts: Facts = {"rows": count(rivals[0].node.weight)}
-    return Scene(
-        facts, figures=figures, options=tuple(map(name_of, rivals)), reply="reply", working=_divisions(*rivals)
-    )
+    options = tuple(map(name_of, rivals))
+    return Scene(facts, figures=figures, options=options, reply="reply", working=_divisions(*rivals))
 
 
 def flattered(_: int | None) -> Scene:

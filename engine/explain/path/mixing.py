@@ -200,9 +200,8 @@ def two_draws(picked: int | None) -> Scene:
 def why_squares(_: int | None) -> Scene:
     counts, classes = _draws()
     facts: Facts = {"stayed": counts[STAY_IN], "played": counts[PLAY], "days": len(classes)}
-    return Scene(
-        facts, group(counts), figures=(Pairs(classes, "same"),), working=(sum_of(impurity(counts, GINI).term),)
-    )
+    working = sum_of(impurity(counts, GINI).term)
+    return Scene(facts, group(counts), figures=(Pairs(classes, "same"),), working=(working,))
 
 
 def two_curves(place: int | None) -> Scene:
@@ -227,12 +226,8 @@ def two_ways(picked: int | None) -> Scene:
         return Scene(picture=dots_only(trial(OUTLOOK)), options=options)
     gains = [each.gain().value for each in pairings]
     facts: Facts = {"gain": gains[picked], "best": max(gains)}
-    return Scene(
-        facts,
-        gain_alone(pairings[picked]),
-        options=options,
-        reply="best" if gains[picked] == max(gains) else "reply",
-    )
+    reply = "best" if gains[picked] == max(gains) else "reply"
+    return Scene(facts, gain_alone(pairings[picked]), options=options, reply=reply)
 
 
 def gini_of_pure(_: int | None) -> Scene:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...learn.rows import Rows
 from ...messages import Message
-from ..blocks import Sorting
+from ..blocks import Inline, Sorting
 from ..names import labels
 from ..row_tables import rows_grid
 from ..terms import count
@@ -29,6 +29,7 @@ from .cases import (
 )
 from .screens import Chapter, Door, Facts, Scene, Screen
 
+SUNNY_DAY = "Sunny", "Cool", "High", "Strong"
 TO_THE_END = 9
 """More questions than the tennis tree has."""
 
@@ -39,23 +40,20 @@ def diary(_: int | None) -> Scene:
     return Scene(facts, alone(root), figures=(rows_grid(data, Rows.of(data)),), options=labels(data))
 
 
-def _sent(values: tuple[str, ...], depth: int) -> Scene:
-    return Scene(tree=journey(day(*values), depth), figures=(day_grid(day(*values)),))
+def _sent(values: tuple[str, ...], depth: int, options: tuple[Inline, ...]) -> Scene:
+    return Scene(tree=journey(day(*values), depth), figures=(day_grid(day(*values)),), options=options)
 
 
 def first_turn(picked: int | None) -> Scene:
-    scene = _sent(("Sunny", "Cool", "High", "Strong"), 0 if picked is None else 1)
-    return replace(scene, options=tennis().data.attributes[OUTLOOK].levels)
+    return _sent(SUNNY_DAY, 0 if picked is None else 1, tennis().data.attributes[OUTLOOK].levels)
 
 
 def last_turn(picked: int | None) -> Scene:
-    scene = _sent(("Sunny", "Cool", "High", "Strong"), 1 if picked is None else TO_THE_END)
-    return replace(scene, options=labels(tennis().data))
+    return _sent(SUNNY_DAY, 1 if picked is None else TO_THE_END, labels(tennis().data))
 
 
 def rainy_day(picked: int | None) -> Scene:
-    scene = _sent(("Rain", "Hot", "High", "Weak"), 0 if picked is None else TO_THE_END)
-    return replace(scene, options=labels(tennis().data))
+    return _sent(("Rain", "Hot", "High", "Weak"), 0 if picked is None else TO_THE_END, labels(tennis().data))
 
 
 def never_asked(_: int | None) -> Scene:

@@ -186,9 +186,8 @@ class Choosing:
         if split.kind == Kind.THRESHOLD and (options := self.contest.options(split.attribute)):
             return bool(np.isnan(options.after[options.place_of(split)]))
         left, right = np.hsplit(working.table.tally, 2)
-        return bool(
-            np.isnan(remaining_impurity(left, right, recipe.min_branch_rows * self.node.tree.data.lightest, recipe)[0])
-        )
+        least = recipe.min_branch_rows * self.node.tree.data.lightest
+        return bool(np.isnan(remaining_impurity(left, right, least, recipe)[0]))
 
 
 def choices_grid(recipe: Recipe, lines: list[Line], earlier: int) -> Grid:

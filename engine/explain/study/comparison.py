@@ -14,15 +14,8 @@ from ..tree.judging import comparison_grid, headline
 
 GROWTH_SETTINGS = (
     *("impurity", "choice", "categories", "thresholds", "missing"),
-    *(
-        "min_node_rows",
-        "min_branch_rows",
-        "min_decrease",
-        "min_variation",
-        "significance",
-        "pre_prune",
-        "split_on_zero_gain",
-    ),
+    *("min_node_rows", "min_branch_rows", "min_decrease", "min_variation"),
+    *("significance", "pre_prune", "split_on_zero_gain"),
 )
 """The fields of a recipe that shape a tree, and that a comparison puts back to the algorithm's own."""
 

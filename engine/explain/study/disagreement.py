@@ -76,9 +76,8 @@ class Disagreement:
 
     def headline(self) -> Message:
         node, names = self.camps[0][0].node, together([side.name for side in self.sides])
-        return Message(
-            "compare.part_at" if node.index else "compare.part_at_root", names=names, where=whereabouts(node)
-        )
+        key = "compare.part_at" if node.index else "compare.part_at_root"
+        return Message(key, names=names, where=whereabouts(node))
 
     def reasons(self) -> list[Block]:
         """The first camp against each of the others, through the two algorithms that are most alike."""
@@ -233,9 +232,8 @@ def _preference(side: Side, rival: int) -> Message:
         return Message("compare.cannot_use", **facts | {"rival": side.node.tree.data.attributes[rival].name})
     if np.isnan(ranking.score[0, rival]):
         gain, average = float(ranking.gain[0, rival]), float(ranking.average_gain[0])
-        return Message(
-            "compare.below_average", gain=Contrasted(gain, average), average=Contrasted(average, gain), **facts
-        )
+        facts |= {"gain": Contrasted(gain, average), "average": Contrasted(average, gain)}
+        return Message("compare.below_average", **facts)
     own, theirs = (deciding_score(side.working(attribute)) for attribute in (side.attribute, rival))
     facts["quantity"], data = deciding_name(side.recipe), side.node.tree.data
     if ranking.tied[0, rival]:

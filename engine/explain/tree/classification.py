@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from propcache.api import cached_property
 
-from ...data.dataset import Floats
+from ...data.dataset import Dataset, Floats
 from ...learn.classify import descend, predict, primary_branch, rows_at, verdicts
 from ...learn.criteria import total
-from ...learn.filling import as_seen
+from ...learn.filling import as_seen, fill_value
 from ...learn.rows import UNKNOWN, Rows
 from ...learn.search.surrogates import ask_surrogates
 from ...learn.splits import Kind, Split
@@ -20,13 +20,13 @@ from ..folding import visible
 from ..grow.gaps import surrogate_blocks
 from ..names import branch_label, cell, condition, label, labels, leading_classes, prediction, some_of, whereabouts
 from ..row_tables import LISTED_COLUMNS, left_out
-from ..terms import Symbol, Term, count, fine, omitted, result
+from ..terms import Symbol, Term, count, fine, given, omitted, result
 from ..working import FEW_CLASSES, Working
-from .filling import filling_blocks
 
 TOLD_TESTS = 6
 WRITTEN_LEAVES = 8
 WRITTEN_CLASSES = 6
+LISTED_VALUES = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,7 @@ class Classification:
         elif self._branch(node) == UNKNOWN and self.tree.recipe.missing == "surrogates":
             blocks += surrogate_blocks(Working(node, rows_at(node), node.split))
         elif self._branch(node) != UNKNOWN and np.isnan(self.values[node.split.attribute]):
-            blocks += filling_blocks(self.tree.data, node.split.attribute)
+            blocks += _filling_blocks(self.tree.data, node.split.attribute)
         question = Message("classify.title_branch", given=self._given(node.split.attribute))
         return Slide(
             Message("classify.title_test", attribute=self.tree.data.attributes[node.split.attribute].name),
@@ -113,13 +113,8 @@ class Classification:
             outlook="recap",
         )
         aside = answers_blocks(self.alternatives, self.tree) if self.alternatives else ()
-        return Slide(
-            Message("classify.title_answer"),
-            (*self.answer_blocks(), *self._recap()),
-            (diagram,),
-            aside,
-            unanswered=unanswered,
-        )
+        blocks = *self.answer_blocks(), *self._recap()
+        return Slide(Message("classify.title_answer"), blocks, (diagram,), aside, unanswered=unanswered)
 
     def _given(self, attribute: int) -> Message:
         """What the row has for an attribute."""
@@ -268,6 +263,35 @@ def answers_blocks(rows: Mapping[Message, Classification], drawn: Tree) -> tuple
     if not others:
         return (grid,)
     return grid, Say(Message("classify.other_trees", names=tuple(others)), "aside")
+
+
+def _filling_blocks(train: Dataset, attribute: int) -> list[Block]:
+    """Where the value that fills a gap comes from."""
+    column, filled = train.attributes[attribute], fill_value(train, attribute)
+    is_known = ~np.isnan(train.values[attribute])
+    weights = train.weights[is_known]
+    known = count(weights.sum())
+    if column.is_numeric:
+        rule = Say(Message("classify.mean_rule", attribute=column.name, count=known), "rule")
+        summed = float(f"{filled * known.value:.10g}")
+        if np.isinf(summed):
+            return [rule]
+        return [rule, Equation(Symbol("filled_mean", column.name), given(summed) / known)]
+
+    rows, taken = np.bincount(train.values[attribute][is_known].astype(np.intp), weights), int(filled)
+    others = [level for level in np.argsort(-rows, kind="stable").tolist() if level != taken and rows[level]]
+    lines = [
+        Line((cell(column, level), count(rows[level])), "best" if level == taken else "")
+        for level in [taken, *others][:LISTED_VALUES]
+    ]
+    header = column.name, Message("classify.training_rows")
+    blocks: list[Block] = [
+        Say(Message("classify.mode_rule", attribute=column.name, count=known), "rule"),
+        Grid(header, (*lines, *left_out(1 + len(others) - len(lines))), role="aside"),
+    ]
+    if others and np.isclose(rows[others[0]], rows[taken], rtol=1e-9, atol=0):
+        blocks.append(Say(Message("classify.mode_tie"), "aside"))
+    return blocks
 
 
 def _is_drawn_alike(one: Tree, other: Tree) -> bool:

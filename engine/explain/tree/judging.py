@@ -83,13 +83,8 @@ def mistakes_grid(evaluation: Evaluation) -> Block:
         return Line((number, *answers, *own_weight(data, row), Link(Message("judge.why"), action=("classify", number))))
 
     worst = wrong[np.argsort(-evaluation.loss[wrong], kind="stable")[:LISTED_MISTAKES]].tolist()
-    header: tuple[Inline, ...] = (
-        Message("rows.number"),
-        data.target.name,
-        Message("judge.predicted"),
-        *weight_heading(data),
-        "",
-    )
+    header: tuple[Inline, ...] = Message("rows.number"), data.target.name, Message("judge.predicted")
+    header += *weight_heading(data), ""
     caption = Message("judge.largest_errors" if data.is_regression else "judge.misclassified")
     return Grid(header, (*map(line, worst), *left_out(len(wrong) - len(worst))), caption=caption)
 

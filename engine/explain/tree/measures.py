@@ -59,8 +59,8 @@ def by_class_grid(evaluation: Evaluation) -> Grid:
 
 
 @dataclass(frozen=True, eq=False)
-class Measures:
-    """The steps: the four counts, each measure and, for more than two classes, their means."""
+class ClassSteps:
+    """What the decks on a tree's scores share: some rows, and the class that counts as positive."""
 
     tree: Tree
     evaluation: Evaluation
@@ -68,11 +68,19 @@ class Measures:
     rows: Message
     """What the rows are called."""
 
-    def __len__(self) -> int:
-        return 1 + len(MEASURES) + (len(self.evaluation.data.classes) > 2)
+    @property
+    def label(self) -> Label:
+        return label(self.evaluation.data, self.positive)
 
     def section(self, step: int) -> range:
         return range(step, step + 1)
+
+
+class Measures(ClassSteps):
+    """The steps: the four counts, each measure and, for more than two classes, their means."""
+
+    def __len__(self) -> int:
+        return 1 + len(MEASURES) + (len(self.evaluation.data.classes) > 2)
 
     def step_of(self, node: int) -> int | None:
         return None
@@ -80,10 +88,6 @@ class Measures:
     @cached_property
     def outcomes(self) -> Outcomes:
         return self.evaluation.by_class[self.positive]
-
-    @property
-    def label(self) -> Label:
-        return label(self.evaluation.data, self.positive)
 
     def __getitem__(self, step: int) -> Slide:
         counts = outcomes_grid(self.outcomes, self.label)

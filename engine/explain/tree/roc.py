@@ -1,50 +1,34 @@
 """The ROC curve, built a leaf at a time, and the area under it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from propcache.api import cached_property
 
 from ...learn.classify import descend
 from ...learn.criteria import total
-from ...learn.evaluate import Evaluation
 from ...learn.roc import Roc, trapezoid
-from ...learn.tree import Tree
 from ...messages import Message
-from ..blocks import Block, Diagram, Equation, Grid, Label, Line, Plot, Say, Slide, Trace, Unanswered
+from ..blocks import Block, Diagram, Equation, Grid, Line, Plot, Say, Slide, Trace, Unanswered
 from ..folding import visible
-from ..names import label, whereabouts
+from ..names import whereabouts
 from ..terms import Symbol, count, omitted, result
+from .measures import ClassSteps
 
 LISTED_STEPS = 8
 NAMED_LEAVES = 3
 DRAWN_POINTS = 300
 
 
-@dataclass(frozen=True, eq=False)
-class RocSteps:
+class RocSteps(ClassSteps):
     """The ranking, then a step for each score, then the area."""
-
-    tree: Tree
-    evaluation: Evaluation
-    positive: int
-    rows: Message
-    """What the rows are called."""
 
     @cached_property
     def roc(self) -> Roc:
         return self.evaluation.roc_of(self.positive)
 
-    @property
-    def label(self) -> Label:
-        return label(self.evaluation.data, self.positive)
-
     def __len__(self) -> int:
         return len(self.roc.scores) + 2 if self.roc.is_defined else 1
-
-    def section(self, step: int) -> range:
-        return range(step, step + 1)
 
     def step_of(self, node: int) -> int | None:
         if not self.roc.is_defined or not self.tree[node].is_leaf or self.positive >= len(self.tree.data.classes):

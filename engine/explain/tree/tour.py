@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from ...learn.classify import rows_at
+from ...learn.search.contest import Contest
+from ...learn.stopping import Stop
 from ...learn.tree import Node
 from ...messages import Message
 from ..blocks import Block, Diagram, Equation, Grid, Link, Say, Slide, Unanswered
@@ -9,10 +12,10 @@ from ..folding import visible
 from ..grow.candidate import arithmetic, working_of
 from ..grow.choice import verdict
 from ..grow.growth import Growth
-from ..grow.leaf import leaf_blocks, summary_blocks
-from ..names import test_name, whereabouts
-from ..working import Working, node_impurity
-from .given import given_node_blocks
+from ..grow.leaf import leaf_blocks, summary_blocks, tally_blocks
+from ..names import prediction, test_name, whereabouts
+from ..terms import count
+from ..working import AsSent, Working, node_impurity
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +47,7 @@ class Tour:
 
     def _blocks(self, node: Node) -> list[Block]:
         if node.tree.is_given:
-            return given_node_blocks(node)
+            return _given_blocks(node)
         growth, contest = self.growth, self.growth.contest(node.index)
         if node.was_raised:
             # Its test was chosen on other rows, so there is no contest to show.
@@ -54,10 +57,34 @@ class Tour:
         attributes = growth.attributes_at(node)
         if node.is_leaf:
             return leaf_blocks(contest, attributes, growth.n_validation)
-        grounds = node_impurity(node), *arithmetic(working_of(contest, node.split.attribute))
-        return [
-            Say(verdict(contest), "verdict"),
-            # The verdict has told the score, so its working is no longer a question.
-            *(replace(block, role="aside") for block in grounds if isinstance(block, Equation | Grid)),
-            Say(Link(Message("tree.open_in_grow"), action=("grow", node.index)), "aside"),
-        ]
+        link = Link(Message("tree.open_in_grow"), action=("grow", node.index))
+        grounds = _grounds(working_of(contest, node.split.attribute))
+        return [Say(verdict(contest), "verdict"), *grounds, Say(link, "aside")]
+
+
+def _grounds(working: Working) -> list[Block]:
+    """A test's arithmetic. The verdict has been told, so this is no longer a question."""
+    blocks = node_impurity(working.node), *arithmetic(working)
+    return [replace(block, role="aside") for block in blocks if isinstance(block, Equation | Grid)]
+
+
+def _given_blocks(node: Node) -> list[Block]:
+    """What can be said about a node of a given tree, which no search chose."""
+    facts = {"answer": prediction(node), "errors": count(node.errors), "count": count(node.weight)}
+    blocks: list[Block] = [Say(Message("stop.reason_pruned"), "result")] if node.stop == Stop.PRUNED else []
+    if not node.is_leaf:
+        name = node.tree.data.attributes[node.split.attribute].name
+        blocks.append(Say(Message("given.tests", attribute=name), "verdict"))
+    elif node.weight:
+        blocks.append(Say(Message("given.leaf_errors", **facts), "verdict"))
+    elif len(node.tree.data) or node.index in node.tree.labels:
+        blocks.append(Say(Message("stop.answer_only", **facts), "verdict"))
+    if not node.weight:
+        return blocks
+    blocks += tally_blocks(Contest(node))
+    if node.tree.answerable:  # an impurity needs every class's count
+        return blocks
+    working = None if node.is_leaf else AsSent(node, rows_at(node), node.split)
+    if working is None or len(working.taken) == 1:
+        return [*blocks, node_impurity(node)]
+    return [*blocks, *_grounds(working), Say(Message("given.as_leaf", **facts), "aside")]
