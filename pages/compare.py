@@ -48,9 +48,8 @@ def differences_from_grow(presets: list[Preset], entries: dict[Message, Assessme
     for preset in presets:
         if (name := Message(f"options.{preset}")) in entries:
             recipe = recipe_on_grow(preset)
-            yield from unlike_grow(
-                name, entries[name].tree, recipe, state.study().replacing(recipe=recipe).prepared.train
-            )
+            rows = state.study().replacing(recipe=recipe).prepared.train
+            yield from unlike_grow(name, entries[name].tree, recipe, rows)
 
 
 def entries_of(presets: list[Preset], prune: bool) -> dict[Message, Assessment]:

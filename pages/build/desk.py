@@ -35,10 +35,8 @@ def choosing_at(node: Node) -> Choosing:
 def node_picker(tree: Tree, shown: tuple[int, ...], node: Node | None) -> None:
     """The keyboard's way to what a click in the tree does."""
     names = {
-        index: plain(
-            "build.node_waiting" if tree[index].stop == Stop.UNDECIDED else "build.node", where=whereabouts(tree[index])
-        )
-        for index in sorted(shown, key=lambda index: tree[index].path)
+        at.index: plain("build.node_waiting" if at.stop == Stop.UNDECIDED else "build.node", where=whereabouts(at))
+        for at in sorted((tree[index] for index in shown), key=lambda at: at.path)
     }
     bound(
         st.selectbox,
@@ -104,9 +102,8 @@ def choices_blocks(tree: Tree) -> list[Block]:
         own = tuple(pick for pick in tree.recipe.picks if pick.path == node.path)
         return study.remember(("choice", study.prepared, _above(node), own), lambda _: choosing_at(node).record())
 
-    blocks: list[Block] = [
-        choices_grid(tree.recipe, list(map(line, nodes[-LISTED_CHOICES:])), len(nodes) - LISTED_CHOICES)
-    ]
+    latest = list(map(line, nodes[-LISTED_CHOICES:]))
+    blocks: list[Block] = [choices_grid(tree.recipe, latest, len(nodes) - LISTED_CHOICES)]
     if len(nodes) < sum(not pick.only_if_tied for pick in tree.recipe.picks):
         blocks.append(Say(Message("build.lapsed"), "aside"))
     return blocks

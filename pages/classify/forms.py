@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from engine.data.dataset import Column
@@ -36,9 +37,8 @@ def row_form(study: Study) -> None:
         if others := {column.name: column for index, column in enumerate(columns) if index not in listed}:
             with st.popover(say("classify.other_columns")):
                 how = {"usual": next(iter(others)), "options": list(others)}
-                _field(
-                    others[viewed(st.selectbox, say("grow.attribute"), "classify", "other_column", **how)], study.row
-                )
+                name = viewed(st.selectbox, say("grow.attribute"), "classify", "other_column", **how)
+                _field(others[name], study.row)
         invitation_or_treatments(study)
     with st.container(key="row-notes"):
         show_gap_notes(study)
@@ -69,9 +69,8 @@ def show_batch() -> None:
     study = state.study()
     table = _new_rows()
     if table is None:
-        st.markdown(
-            say("classify.upload_hint", columns=tuple(column.name for column in study.tree.data.attributes[:12]))
-        )
+        names = tuple(column.name for column in study.tree.data.attributes[:12])
+        st.markdown(say("classify.upload_hint", columns=names))
         return
     rows = study.remember(("new rows", table, study.prepared), lambda _: encode_rows(table, study.prepared))
     tree, glossary = study.chosen_tree, study.style.glossary
@@ -79,22 +78,19 @@ def show_batch() -> None:
         predicted = study.remember(
             ("predictions", table, tree, glossary), lambda _: predictions(tree, rows.values, glossary)
         )
+
+    def shown(count: int) -> pd.DataFrame:
+        first = replace(table, frame=table.frame.head(count))
+        return with_predictions(labelled(first, study.lesson), predicted.head(count))
+
     for note in (*table.notes, *(note.message for note in rows.notes)):
         st.info(say(note))
     with toolbar.row("predictions"):
         st.markdown(say("classify.predicted", count=len(table), name=table.name), width="content")
-        label = say("classify.download")
-        spreadsheet_button(
-            label,
-            "predictions",
-            table,
-            lambda: with_predictions(labelled(table, study.lesson), predicted),
-            type="primary",
-        )
+        spreadsheet_button(say("classify.download"), "predictions", table, partial(shown, len(table)), type="primary")
         if study.lesson.new_rows is not None:
             st.button(say("datapage.remove"), on_click=state.queued(state.update, new_rows=None), type="tertiary")
-    first = labelled(replace(table, frame=table.frame.head(PREVIEW_ROWS)), study.lesson)
-    preview = with_predictions(first, predicted.head(PREVIEW_ROWS))
+    preview = shown(PREVIEW_ROWS)
     st.dataframe(preview, hide_index=True, column_order=[*predicted, *preview.columns[: len(table.names)]], height=400)
 
 

@@ -52,24 +52,16 @@ def listen(seat: Seat, page: str) -> None:
 
 def report(seat: Seat, page: str) -> None:
     """The two parts travel apart, since a step changes only the small one."""
-    data: dict[str, Any] = {
-        "news": list(seat.news),
-        "ticket": seat.counter.ticket,
-        "language": seat.lesson.style.language,
-    }
+    lesson = seat.lesson
+    data: dict[str, Any] = {"news": list(seat.news), "ticket": seat.counter.ticket, "language": lesson.style.language}
     if seat.waiting or not seat.is_taken:
         # The question is new each time, so that it is answered again if a run was cut short.
         data["question"] = {"id": secrets.token_hex(4), "tables": seat.waiting.digests if seat.waiting else None}
     else:
-        data |= {
-            "key": key_of(seat.lesson),
-            "lesson": seat.outline,
-            "page": page,
-            "query": link_query(seat.lesson, page),
-        }
+        data |= {"key": key_of(lesson), "lesson": seat.outline, "page": page, "query": link_query(lesson, page)}
     mount("keep", key="keep", data=data)
     moments = {"past": seat.past, "future": seat.future} if seat.is_taken else {}
-    words = area("browser", seat.lesson.style.language)
+    words = area("browser", lesson.style.language)
     mount("keepHistory", key="keep-history", data={"words": words, **msgspec.to_builtins(moments)})
 
 

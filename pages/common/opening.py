@@ -1,7 +1,7 @@
 """Opening a file in one of a lesson's places for a table, and reading it again from another sheet or encoding."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
@@ -122,11 +122,8 @@ def _decode_again(slot: Slot, content: bytes, name: str, encoding: str) -> None:
             open_table(table)
 
 
-@contextmanager
-def reading() -> Iterator[None]:
-    seat = state.seat()
-    with seat.memory.reading(seat):
-        yield
+def reading() -> AbstractContextManager[None]:
+    return state.seat().memory.reading(state.seat())
 
 
 @contextmanager

@@ -177,10 +177,8 @@ class Seat:
         self.memory.hold(self, None)
         self.memory.forget({each for outline in outlines for each in _digests(outline)})
         self.listed, self.past, self.future, self.is_taken = {}, [], [], False
-        self.lesson, self._holding = (
-            replace(Lesson.of_example(FIRST_EXAMPLE), style=self.lesson.style),
-            self.memory.examples,
-        )
+        self.lesson = replace(Lesson.of_example(FIRST_EXAMPLE), style=self.lesson.style)
+        self._holding = self.memory.examples
         self.counter.close()
         self.tell("forget")
 
@@ -198,9 +196,8 @@ class Seat:
         """Fill an outline in, now if the server has its tables, or else when the browser has sent them."""
         outline = read_outline(plain)
         stubs = stubs_in(outline).values()
-        found = {stub.digest: self.memory.table(stub.digest) for stub in stubs} | {
-            digest(each): each for each in at_hand
-        }
+        found = {stub.digest: self.memory.table(stub.digest) for stub in stubs}
+        found |= {digest(each): each for each in at_hand}
 
         def then(sent: dict[str, Table]) -> None:
             try:

@@ -12,12 +12,7 @@ from pages.common.errata import errata_link
 from pages.common.state import say
 
 
-def gallery_button() -> None:
-    if st.button(say("datapage.gallery_button", count=len(examples())), icon=":material/menu_book:"):
-        st.dialog(say("datapage.gallery"), width="large")(_gallery)()
-
-
-def _gallery() -> None:
+def show_gallery() -> None:
     with st.container(key="gallery"):
         for name, members in groupby(examples().values(), lambda example: example.family or example.name):
             _card(name, list(members))

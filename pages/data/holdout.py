@@ -21,19 +21,24 @@ SLOTS: tuple[Slot, ...] = "test", "validation"
 CLASSES_SHOWN = 6
 
 
-def show() -> None:
+def show_slots(offers_shares: bool) -> None:
+    """A box for each kind of rows, with its file or the ways to come by some."""
     for slot, column in zip(SLOTS, st.columns(2, border=True), strict=True):
         with column, st.container(key=f"holdout-{slot}", gap="xsmall"):
             st.markdown(f"**{say(f'datapage.{slot}')}**")
-            st.caption(say(f"datapage.{slot}_help"))
-            if getattr(state.lesson(), slot) is None:
-                _share(slot)
-                st.caption(say("datapage.or_file"))
-                label = say("datapage.upload_for", rows=Message(f"datapage.{slot}"))
-                upload_box(label, slot, partial(open_file, slot))
+            if offers_shares:
+                st.caption(say(f"datapage.{slot}_help"))
+            if getattr(state.lesson(), slot) is not None:
+                _file(slot)
             else:
-                show_file(slot)
+                if offers_shares:
+                    _share(slot)
+                upload_box(say("datapage.upload_for", rows=Message(f"datapage.{slot}")), slot, partial(open_file, slot))
             source_picker(slot)
+
+
+def show() -> None:
+    show_slots(offers_shares=True)
     choices = state.lesson().choices
     with st.container(horizontal=True, gap="medium"):
         with st.container():
@@ -55,9 +60,10 @@ def _share(slot: Slot) -> None:
         limits = {"min_value": 1, "max_value": 99, "format": "%d%%", "label_visibility": "collapsed"}
         percent = max(1, min(round(100 * share), 99))
         bound(st.slider, label, f"share-{slot}", percent, lambda new: hold_out(new / 100), **limits)
+    st.caption(say("datapage.or_file"))
 
 
-def show_file(slot: Slot) -> None:
+def _file(slot: Slot) -> None:
     def remove() -> None:
         keep(state.lesson().revised(**{slot: None}))
 
@@ -70,15 +76,9 @@ def _parts() -> Grid:
     """The classes are counted too, to show that each part has its share of them."""
     prepared = state.study().prepared
     classes = labels(prepared.train) if len(prepared.train.classes) <= CLASSES_SHOWN else ()
-    lines = [
-        Line(
-            (
-                Message(f"datapage.{name}"),
-                part.n_rows,
-                *(int(part.copies[part.y == label.index].sum()) for label in classes),
-            )
-        )
-        for name in ("train", *SLOTS)
-        if (part := getattr(prepared, name)) is not None
-    ]
+    lines = []
+    for name in "train", *SLOTS:
+        if (part := getattr(prepared, name)) is not None:
+            counts = (int(part.copies[part.y == label.index].sum()) for label in classes)
+            lines.append(Line((Message(f"datapage.{name}"), part.n_rows, *counts)))
     return Grid(("", Message("rows.rows"), *classes), tuple(lines))

@@ -5,13 +5,11 @@ from pathlib import Path
 import streamlit as st
 
 from pages.common import state
-from pages.common.my_tables import my_tables_menu
 from pages.common.state import say
 from pages.common.toolbar import row
 from pages.common.upload import name_the_box
 from pages.common.widgets import fresh_key
 from pages.data import bins, columns, given, grid, holdout, overview, ways_in
-from pages.data.gallery import gallery_button
 from pages.data.root import show_root
 
 TABS = {"rows": grid.show, "columns": columns.show, "bins": bins.show, "holdout": holdout.show}
@@ -30,12 +28,7 @@ st.html(Path(__file__).with_name("page.css"))
 name_the_box()
 
 with row("ways-in"):
-    gallery_button()
-    my_tables_menu()
-    ways_in.paste_button()
-    ways_in.blank_button()
-    given.buttons()
-    ways_in.upload()
+    ways_in.show()
 with st.container(key="questions"):
     ways_in.questions()
 

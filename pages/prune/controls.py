@@ -16,6 +16,8 @@ from pages.common.state import plain, say
 from pages.common.widgets import bound, named
 
 SLIDER_STOPS = 200
+SWITCHES = "cut_on_tie", "continuity"
+NUMBERS = {"min_gain": {"step": 0.05}, "confidence": {"max_value": 0.5, "step": 0.05}, "penalty": {"step": 0.5}}
 
 
 def method_picker() -> None:
@@ -34,22 +36,13 @@ def method_picker() -> None:
 
 
 def method_settings() -> None:
-    study = state.study()
-    number = {"label_visibility": "collapsed", "width": 130, "format": "%g"}
-    procedure = study.shown_pruner.procedure
-    if "cut_on_tie" in procedure.settings:
-        _setting(st.toggle, "cut_on_tie")
-    if "min_gain" in procedure.settings:
-        st.markdown(say("options.min_gain"), help=say("options.min_gain_help"), width="content")
-        _setting(st.number_input, "min_gain", min_value=0.0, step=0.05, **number)
-    if "confidence" in procedure.settings:
-        st.markdown(say("options.confidence"), help=say("options.confidence_help"), width="content")
-        _setting(st.number_input, "confidence", min_value=0.0, max_value=0.5, step=0.05, **number)
-    if "continuity" in procedure.settings:
-        _setting(st.toggle, "continuity")
-    if "penalty" in procedure.settings:
-        st.markdown(say("options.penalty"), help=say("options.penalty_help"), width="content")
-        _setting(st.number_input, "penalty", min_value=0.0, step=0.5, **number)
+    for name in state.study().shown_pruner.procedure.settings:
+        if name in SWITCHES:
+            _setting(st.toggle, name)
+        elif name in NUMBERS:
+            st.markdown(say(f"options.{name}"), help=say(f"options.{name}_help"), width="content")
+            look = {"label_visibility": "collapsed", "width": 130, "format": "%g"}
+            _setting(st.number_input, name, min_value=0.0, **NUMBERS[name], **look)
 
 
 def use_result() -> None:
@@ -101,33 +94,16 @@ def alpha_slider() -> None:
         for count, leaves in zip(stops.tolist(), links.leaves(stops).tolist(), strict=True)
     }
     rule = "by_hand" if pruner.alpha is not None else "by_one_se" if pruner.one_standard_error else "by_minimum"
+    unlabelled = {"label_visibility": "collapsed"}
     with toolbar.row("alpha"):
         _cost_picker()
-        rules = {
-            "options": ("by_hand", "by_minimum", "by_one_se"),
-            "format_func": named("prune", say),
-            "required": True,
-        }
         if not study.tree.is_given:  # cross-validation grows trees
-            bound(
-                st.segmented_control,
-                say("prune.choose_alpha"),
-                "rule",
-                rule,
-                choose_by,
-                label_visibility="collapsed",
-                **rules,
-            )
+            how = {"options": ("by_hand", "by_minimum", "by_one_se"), "format_func": named("prune", say), **unlabelled}
+            bound(st.segmented_control, say("prune.choose_alpha"), "rule", rule, choose_by, required=True, **how)
         if len(labels) > 1 and not study.lesson.asking:  # its labels are the answers
-            how = {"options": list(labels), "format_func": labels.get, "label_visibility": "collapsed"}
-            bound(
-                st.select_slider,
-                say("options.alpha"),
-                f"alpha-{hash(tuple(labels.items())):x}",
-                rounds,
-                stop_after,
-                **how,
-            )
+            how = {"options": list(labels), "format_func": labels.get, **unlabelled}
+            key = f"alpha-{hash(tuple(labels.items())):x}"
+            bound(st.select_slider, say("options.alpha"), key, rounds, stop_after, **how)
 
 
 def _cost_picker() -> None:

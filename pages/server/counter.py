@@ -9,8 +9,7 @@ from engine.data.table import Table
 from engine.lesson.keeping import pack_table
 
 ORDERS_KEPT = 8
-
-_counters: WeakValueDictionary[str, "Counter"] = WeakValueDictionary()
+BY_TICKET: WeakValueDictionary[str, "Counter"] = WeakValueDictionary()
 
 
 class Counter:
@@ -22,7 +21,7 @@ class Counter:
         """By digest."""
         self._orders: dict[str, Callable[[], bytes]] = {}
         self._one_file_at_a_time = threading.Lock()
-        _counters[self.ticket] = self
+        BY_TICKET[self.ticket] = self
 
     def order(self, make: Callable[[], bytes]) -> str:
         """The name under which the file can be collected, once. It is made then."""
@@ -39,7 +38,3 @@ class Counter:
 
     def close(self) -> None:
         self.tables, self._orders = {}, {}
-
-
-def counter_for(ticket: str) -> Counter | None:
-    return _counters.get(ticket)

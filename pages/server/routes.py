@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from engine.lesson.links import linked_chapter
 from engine.messages import Refusal
 
-from .counter import counter_for
+from .counter import BY_TICKET
 
 COOKIE = "chalktree"
 PRIVATE = {"cache-control": "private, no-store"}
@@ -34,9 +34,8 @@ def with_cookie(app: ASGIApp) -> ASGIApp:
                 headers = MutableHeaders(scope=message)
                 # Only the page itself, which no proxy caches: a cached script would give a class one name.
                 if headers.get("content-type", "").startswith("text/html"):
-                    headers.append(
-                        "set-cookie", f"{COOKIE}={secrets.token_urlsafe(12)}; Path=/; HttpOnly; SameSite=Lax"
-                    )
+                    name = secrets.token_urlsafe(12)
+                    headers.append("set-cookie", f"{COOKIE}={name}; Path=/; HttpOnly; SameSite=Lax")
                     headers.update(PRIVATE)
             await send(message)
 
@@ -48,7 +47,7 @@ def with_cookie(app: ASGIApp) -> ASGIApp:
 
 def collect(request: Request) -> Response:
     """Starlette runs this in a thread of its own. A refusal's text is already in the learner's language."""
-    counter = counter_for(request.path_params["ticket"])
+    counter = BY_TICKET.get(request.path_params["ticket"])
     try:
         content = counter.collect(request.path_params["name"]) if counter else None
     except Refusal as refusal:
