@@ -71,7 +71,7 @@ __all__ = [
     "score",
 ]
 
-Document = Literal["md", "html", "tex", "walkthrough"]
+Document = Literal["md", "html", "tex", "walkthrough", "ipynb"]
 
 _WARNINGS = frozenset(
     f"data.{key}"
@@ -359,7 +359,8 @@ class Explanation:
     def text(self, form: Document = "md") -> str:
         with in_words(self.study.lesson.style):
             check_among("form", form, get_args(Document))
-            return solution(self.study, form)
+            text: str = solution(self.study, form)
+        return text
 
     def save(self, path: str | PathLike[str], form: Form | None = None) -> None:
         """Write a file in any form, by default the one that its name ends in."""

@@ -1,5 +1,7 @@
 import io
+import json
 import re
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +34,11 @@ def test_an_explanation_is_saved_in_the_form_that_its_name_ends_in(tmp_path):
     explanation.save(tmp_path / "a.TEX")
     explanation.save(tmp_path / "a.html", "walkthrough")
     assert "信息增益" in (tex := (tmp_path / "a.TEX").read_text("utf-8")) and r"\begin{document}" in tex
+    for name, part in ("a.pptx", "ppt/slides/slide2.xml"), ("a.docx", "word/document.xml"):
+        explanation.save(tmp_path / name)
+        assert "buys_computer" in zipfile.ZipFile(tmp_path / name).read(part).decode()
+    explanation.save(str(tmp_path / "a.ipynb"))
+    assert json.loads((tmp_path / "a.ipynb").read_bytes())["nbformat"] == 4
     assert 'id="lesson"' in (tmp_path / "a.html").read_text("utf-8")
 
 
@@ -184,7 +191,7 @@ def test_files_are_read_with_a_sheet_or_an_encoding(tmp_path):
         *("model.predict(STUDY, shet='a')", "model.evaluate({'hours': 1})", "model.prune('hard')"),
         *("model.prune(alpha='big')", "model.prune(beta=1)", "model.picture('gif')", "model.explain().text('doc')"),
         *("model.figures('hours', {'<=': 'x'})", "model.figures('mood', {})", "model.figures(at=3)"),
-        *("model.explain().save('notes.txt')", "model.explain().walkthrough('tall')"),
+        *("model.explain().save('notes.txt')", "model.explain().walkthrough('tall')", "model.explain().text('pptx')"),
     ],
 )
 def test_bad_input_raises_only_a_refusal_in_words(mistake):

@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..explain.blocks import Diagram, Say
-from ..explain.document import Document, Part
+from ..explain.document import Document, Heading, Part
 from ..explain.folding import visible
 from ..explain.names import some_of
 from ..explain.terms import given
 from ..lab.counterpart import Counterpart
 from ..lab.partings import partings
-from ..lab.source import ROWS_A_LINE_EACH, Source
+from ..lab.source import DRAWING, ROWS_A_LINE_EACH, Source
+from ..lab.study import FittedStudy
 from ..learn.prune.pruning import Pruning
 from ..learn.tree import Tree
 from ..lesson.study import Study
 from ..messages import Message, Refusal
 from ..render.language import about
+from ..render.markdown import MarkdownWriter
 from ..render.markdown_document import markdown_document
 from ..render.style import Style
 from ..render.writer import Writer
@@ -33,6 +35,8 @@ Cell = dict[str, Any]
 def notebook(study: Study) -> str:
     """The text of an .ipynb file that needs only pandas and scikit-learn."""
     study.require_rows()
+    if isinstance(study, FittedStudy) and study.reasons is not None:
+        raise Refusal("notebook.theirs_already")
     rows, write = study.prepared, Writer(study.style)
     held = {"notebook.train": rows.train, "notebook.validation": rows.validation, "notebook.test": rows.test}
     parts = {write(key): data for key, data in held.items() if data is not None}
@@ -44,7 +48,7 @@ def notebook(study: Study) -> str:
     pruning = study.pruning_steps.pruning if study.lesson.pruner else None
     source = Source(Counterpart(study.tree), parts, pruning.tree if pruning else None, write)
     cells = [*_opening(study, source), *_growing(source), *(_pruning(source, pruning) if pruning else ())]
-    cells.append(_section(study.style, Message("notebook.onward"), *_onward(source)))
+    cells.append(_onward(source))
     metadata = {
         "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
         "language_info": {"name": "python"},
@@ -112,9 +116,11 @@ def _differences(source: Source) -> Iterator[Part]:
     yield from _some(musts)
     yield from map(Say, unknown[:1])
     if ties:
+        yield Heading(3, Message("export.ties"))
         yield from (Say(Message("notebook.ties")), *_some(ties))
     if rules := list(counterpart.other_rules()):
-        yield from (Say(Message("notebook.rules")), *map(Say, rules))
+        yield Heading(3, Message("notebook.rules"))
+        yield from map(Say, rules)
 
 
 def _some(places: list[Message]) -> Iterator[Say]:
@@ -142,12 +148,13 @@ def _comparing(source: Source, variable: str, answer: str) -> Iterator[Cell]:
         yield _code(source.scoring(variable, answer))
 
 
-def _onward(source: Source) -> Iterator[Say]:
-    yield Say(Message("notebook.try", drawing="sklearn.tree.plot_tree(tree, feature_names=list(X), filled=True)"))
+def _onward(source: Source) -> Cell:
+    """Its code is only shown, since it needs more to be installed."""
+    write, snippets = MarkdownWriter(source.write.style), {"notebook.try": DRAWING}
     if not source.counterpart.tree.seen.has_gaps:
-        weights = f", sample_weight=train[{source.names.weight!r}]" if source.is_weighted else ""
-        call = f"from chalktree.engine import api; api.from_sklearn(tree, X, y{weights}).explain().walkthrough()"
-        yield Say(Message("notebook.explain", call=call))
+        snippets["notebook.explain"] = source.explaining()
+    shown = (f"{write(key)}\n\n```python\n{code}\n```" for key, code in snippets.items())
+    return _markdown("\n\n".join([f"## {write('notebook.onward')}", *shown]))
 
 
 def _drawn(tree: Tree) -> Iterator[Part]:

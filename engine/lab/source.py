@@ -17,6 +17,7 @@ from .counterpart import Counterpart
 
 LINE_LENGTH = 100
 ROWS_A_LINE_EACH = 40
+DRAWING = "from sklearn.tree import plot_tree\n\nplot_tree(tree, feature_names=list(X), filled=True);"
 Cell = str | float | None
 
 
@@ -68,6 +69,7 @@ class Source:
             "import pandas as pd",
             *([f"from sklearn.metrics import {self._score}"] if len(self.parts) > 1 else []),
             f"from sklearn.tree import {self._class_name}, export_text",
+            *(["\npd.set_option('display.html.use_mathjax', False)"] if self._looks_like_maths else []),
         )
 
     def rows(self) -> str:
@@ -109,10 +111,9 @@ class Source:
 
     def fitting(self, variable: str, **more: float) -> str:
         arguments = ", ".join(f"{name}={value!r}" for name, value in {**self.counterpart.arguments, **more}.items())
-        weights = f", sample_weight=train[{self.names.weight!r}]" if self.is_weighted else ""
         return _lines(
             f"{variable} = {self._class_name}({arguments})",
-            f"{variable}.fit(X, y{weights})",
+            f"{variable}.fit(X, y{self._weights})",
             f"print(export_text({variable}, feature_names=list(X), decimals={self.write.style.decimals}, "
             "show_weights=True))",
         )
@@ -141,6 +142,23 @@ class Source:
             f"    scores[part] = {{who: {score}(truth, said{weights}) for who, said in answers.items()}}",
             f"pd.DataFrame(scores).round({self.write.style.decimals})",
         )
+
+    def explaining(self) -> str:
+        return _lines(
+            "from chalktree.engine import api\n",
+            f"model = api.from_sklearn(tree, X, y{self._weights}, language={self.write.style.language!r})",
+            "model.explain().walkthrough()",
+        )
+
+    @property
+    def _weights(self) -> str:
+        return f", sample_weight=train[{self.names.weight!r}]" if self.is_weighted else ""
+
+    @property
+    def _looks_like_maths(self) -> bool:
+        """Jupyter would typeset a table's $10-$20."""
+        columns = (*self.train.attributes, *(part.target for part in self.parts.values()))
+        return any("$" in text or "\\" in text for column in columns for text in (column.name, *column.levels))
 
     @property
     def _class_name(self) -> str:

@@ -1,6 +1,7 @@
 """TreeClassifier and TreeRegressor, as scikit-learn uses them."""
 
 import pickle
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -33,6 +34,13 @@ def example(name):
 def test_scikit_learns_own_checks(estimator):
     results = check_estimator(estimator, on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 50
+
+
+def test_the_example_in_the_manual():
+    manual = (Path(__file__).parents[2] / "docs" / "library.md").read_text("utf-8")
+    code = re.findall(r"```python\n(.*?)```", manual.partition("## With scikit-learn")[2], re.DOTALL)[0]
+    assert code.count("assert") >= 2
+    exec(code.replace("chalktree.engine", "engine"), {})
 
 
 def test_id3_grows_the_books_tree_on_text_and_explains_it():

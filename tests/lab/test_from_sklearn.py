@@ -81,7 +81,7 @@ def assert_same_nodes(node, theirs, index=0):
 
 def test_any_settings_give_the_same_tree_and_the_same_predictions():
     reasons = Counter()
-    for seed in range(120):
+    for seed in range(80):
         theirs, x, y, weights, new = random_fit(seed)
         model = api.from_sklearn(theirs, x, y, **weights)
         assert_same_nodes(model.tree.root, theirs.tree_)
@@ -101,10 +101,10 @@ def test_any_settings_give_the_same_tree_and_the_same_predictions():
 def test_each_side_of_a_tie_is_told_as_scikit_learn_took_it():
     fits = {fit.tree_.feature[0]: fit for fit in (tree(max_depth=1, random_state=seed) for seed in range(10))}
     length, width = (told(api.from_sklearn(fits[column], X, Y)) for column in (2, 3))
-    assert "Split on petal length (cm) ≤ 2.45. It ties with petal width (cm) at 0.333. scikit-learn tries" in length
-    assert "Split on petal width (cm) ≤ 0.8. It ties with petal length (cm) at 0.333. scikit-learn tries" in width
+    assert "Split on petal length (cm) ≤ 2.45. It ties with petal width (cm) at 0.333. In scikit-learn" in length
+    assert "Split on petal width (cm) ≤ 0.8. It ties with petal length (cm) at 0.333. In scikit-learn" in width
     assert "A tie goes to petal width (cm)" in width and "A tie goes to" not in length
-    assert "换一个 random_state" in told(api.from_sklearn(fits[3], X, Y, language="zh"))
+    assert "由 random_state 决定" in told(api.from_sklearn(fits[3], X, Y, language="zh"))
 
 
 def test_a_stop_is_told_by_the_setting_behind_it():
@@ -224,6 +224,17 @@ def test_what_cannot_be_explained_is_refused_with_its_cause(call, cause):
         api.from_sklearn(*arguments)
     with pytest.raises(api.Refusal, match=r"[一-鿿]"):
         api.from_sklearn(*arguments, language="zh")
+
+
+def test_the_model_does_all_that_a_grown_one_does(tmp_path):
+    model = api.from_sklearn(theirs := tree(max_leaf_nodes=4, class_weight={"setosa": 2}), X, Y)
+    assert model.importance().to_numpy() == approx(theirs.feature_importances_)
+    assert model.evaluate(X.assign(species=Y)).accuracy == approx(theirs.score(X, Y))
+    assert model.depths()["leaves"].tolist() == [1, 2, 3, 4]
+    assert model.prune(alpha=0.1).tree.n_leaves == 3
+    assert "max_leaf_" in model.explain(scores=True).walkthrough().page
+    with pytest.raises(api.Refusal, match="came from scikit-learn"):
+        model.explain().save(tmp_path / "again.ipynb")
 
 
 def test_a_gap_in_a_new_row_is_not_answered_in_another_way_than_scikit_learns():

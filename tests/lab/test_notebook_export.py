@@ -59,7 +59,7 @@ def test_users_text_stays_text():
     unsafe = cmarkgfm.Options.CMARK_OPT_UNSAFE
     html = "".join(cmarkgfm.github_flavored_markdown_to_html(text, unsafe) for text in cells(study, "markdown"))
     assert "&lt;b&gt;50%&lt;/b&gt; {a}" in html
-    assert set(re.findall(r"<(\w+)", html)) == {"h1", "h2", "p", "blockquote", "pre", "code"}
+    assert set(re.findall(r"<(\w+)", html)) == {"h1", "h2", "h3", "p", "blockquote", "pre", "code"}
 
 
 @pytest.mark.parametrize("name", examples())
@@ -139,6 +139,13 @@ def test_it_names_this_lessons_own_differences():
     assert "Values are missing in outlook" in golf and "gain ratio" in golf and "lacks the lesson's method" in golf
     days = pd.DataFrame({"x": [20240301, 20240303, 20240304, 20240305], "y": list("ppqq")})
     assert "cannot tell some values of x apart" in prose(api.grow(days, "cart", numeric="x", attributes="x"))
+
+
+def test_its_last_suggestion_explains_the_tree_that_it_fitted():
+    study = api.grow(api.example("golf").assign(times=[1, 2] * 7), target="class", weight="times").study
+    found, suggestion = run(study), re.findall(r"```python\n(.*?)```", cells(study, "markdown")[-1], re.DOTALL)[-1]
+    exec(suggestion.replace("chalktree.engine", "engine"), found)
+    assert "outlook=overcast" in repr(found["model"])
 
 
 @pytest.mark.parametrize("alpha", [0.004, 0.05, 0.3, 1, 5])
