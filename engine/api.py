@@ -151,7 +151,7 @@ def from_sklearn(fitted_tree: Any, X: Any, y: Any, sample_weight: Any = None, **
             from .lab.fitted import Fitted
             from .lab.following import followed
         except ModuleNotFoundError as error:
-            raise Refusal("lab.needs_sklearn") from error
+            raise Refusal("fitted.needs_sklearn") from error
         fitted = Fitted.of(fitted_tree)
         study = followed(fitted, fitted.training(X, y, sample_weight), style)
         classes = pd.Series(getattr(fitted.estimator, "classes_", ()), study.tree.data.classes)
@@ -346,7 +346,7 @@ class _FittedModel(Model):
         table, index = super()._further(rows, **how)
         gaps = np.flatnonzero(np.isnan(encode_rows(table, self.study.prepared).values).any(axis=1))
         if names := [self.tree.data.attributes[at].name for at in gaps]:
-            raise Refusal("lab.new_gaps", columns=some_names(names, 5))
+            raise Refusal("fitted.new_gaps", columns=some_names(names, 5))
         return table, index
 
 

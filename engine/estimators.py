@@ -40,7 +40,7 @@ try:
         validate_data,
     )
 except ImportError as error:
-    raise ImportError("\n".join(Writer(Style(each))("lab.needs_sklearn") for each in LANGUAGES)) from error
+    raise ImportError("\n".join(Writer(Style(each))("fitted.needs_sklearn") for each in LANGUAGES)) from error
 
 __all__ = ["TreeClassifier", "TreeRegressor"]
 
@@ -167,7 +167,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         if sample_weight is not None:
             weights = checked_weights(np.array(sample_weight, np.float64))
             if weights.shape != encoded.shape:
-                raise Refusal("lab.one_each", name="sample_weight", count=len(encoded))
+                raise Refusal("fitted.one_each", name="sample_weight", count=len(encoded))
         names = names_for(getattr(self, "feature_names_in_", ()), len(frame.columns))
         categorical = with_column_names({"categorical": self.categorical}, names, frame)["categorical"] or ()
         own, target = frame.set_axis(names, axis=1).copy(), target_column(y, names, classes)
@@ -211,7 +211,7 @@ class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     def _targets(self, y: NDArray[Any]) -> tuple[Any, NDArray[Any]]:
         if pd.isna(y).any():
-            raise Refusal("lab.missing_target", row=int(pd.isna(y).argmax()) + 1)
+            raise Refusal("fitted.missing_target", row=int(pd.isna(y).argmax()) + 1)
         check_classification_targets(y)
         self.classes_, encoded = np.unique(y, return_inverse=True)
         return self.classes_, encoded

@@ -34,9 +34,9 @@ def test_an_explanation_is_saved_in_the_form_that_its_name_ends_in(tmp_path):
     explanation.save(tmp_path / "a.TEX")
     explanation.save(tmp_path / "a.html", "walkthrough")
     assert "信息增益" in (tex := (tmp_path / "a.TEX").read_text("utf-8")) and r"\begin{document}" in tex
-    for name, part in ("a.pptx", "ppt/slides/slide2.xml"), ("a.docx", "word/document.xml"):
+    for name, part in ("a.pptx", "ppt/slides/slide1.xml"), ("a.docx", "word/document.xml"):
         explanation.save(tmp_path / name)
-        assert "buys_computer" in zipfile.ZipFile(tmp_path / name).read(part).decode()
+        assert "电脑" in zipfile.ZipFile(tmp_path / name).read(part).decode()
     explanation.save(str(tmp_path / "a.ipynb"))
     assert json.loads((tmp_path / "a.ipynb").read_bytes())["nbformat"] == 4
     assert 'id="lesson"' in (tmp_path / "a.html").read_text("utf-8")

@@ -40,19 +40,19 @@ class Fitted:
             elif hasattr(model, "best_estimator_"):
                 model = model.best_estimator_
             else:
-                raise Refusal("lab.not_fitted" if model.refit else "lab.not_refitted", kind=type(model).__name__)
+                raise Refusal("fitted.not_fitted" if model.refit else "fitted.not_refitted", kind=type(model).__name__)
         if not isinstance(model, DecisionTreeClassifier | DecisionTreeRegressor):
-            raise Refusal("lab.not_a_tree", kind=type(model).__name__)
+            raise Refusal("fitted.not_a_tree", kind=type(model).__name__)
         if not hasattr(model, "tree_"):
-            raise Refusal("lab.not_fitted", kind=type(model).__name__)
+            raise Refusal("fitted.not_fitted", kind=type(model).__name__)
         if model.n_outputs_ > 1:
-            raise Refusal("lab.many_targets", count=int(model.n_outputs_))
+            raise Refusal("fitted.many_targets", count=int(model.n_outputs_))
         if model.splitter != "best":
-            raise Refusal("lab.random_splitter")
+            raise Refusal("fitted.random_splitter")
         if model.monotonic_cst is not None and np.any(model.monotonic_cst):
-            raise Refusal("lab.monotonic")
+            raise Refusal("fitted.monotonic")
         if SYNONYMS.get(model.criterion, model.criterion) not in CRITERIA:
-            raise Refusal("lab.criterion", name=str(model.criterion), names=(*CRITERIA, "log_loss"))
+            raise Refusal("fitted.criterion", name=str(model.criterion), names=(*CRITERIA, "log_loss"))
         return cls(model, tuple(steps))
 
     @property
@@ -68,23 +68,23 @@ class Fitted:
         """Refused unless they are the rows that the tree was fitted on, as far as its leaves can tell."""
         estimator, frame = self.estimator, self.attributes(rows)
         if len(gaps := frame.columns[frame.isna().any()]):
-            raise Refusal("lab.gaps", columns=some_names(list(gaps), SHOWN))
+            raise Refusal("fitted.gaps", columns=some_names(list(gaps), SHOWN))
         given = _column(y, "y", len(frame))
         classes: Any = estimator.classes_ if is_classifier(estimator) else ()
         encoded = pd.Index(classes).get_indexer(pd.Index(given)) if len(classes) else _numbers(given, "y")
         if len(classes) and (encoded < 0).any():
             known = some_names(list(map(repr, classes.tolist())), SHOWN)
-            raise Refusal("lab.other_classes", value=repr(given[encoded < 0].tolist()[0]), classes=known)
+            raise Refusal("fitted.other_classes", value=repr(given[encoded < 0].tolist()[0]), classes=known)
         weights = np.ones(len(frame))
         if sample_weight is not None:
             weights = checked_weights(_numbers(_column(sample_weight, "sample_weight", len(frame)), "sample_weight"))
         if np.count_nonzero(weights) != estimator.tree_.n_node_samples[0] and not self._drops_classes:
-            raise Refusal("lab.other_count", count=len(frame), fitted=int(estimator.tree_.n_node_samples[0]))
+            raise Refusal("fitted.other_count", count=len(frame), fitted=int(estimator.tree_.n_node_samples[0]))
         if getattr(estimator, "class_weight", None) is not None:
             try:
                 weights = weights * compute_sample_weight(estimator.class_weight, classes[encoded])
             except ValueError as error:  # a class is absent
-                raise Refusal("lab.other_rows") from error
+                raise Refusal("fitted.other_rows") from error
         name = " ".join(repr(estimator).split())
         training = Training(name, frame, target_column(y, list(frame.columns), classes), encoded, weights)
         self._check_leaves(training)
@@ -99,11 +99,11 @@ class Fitted:
             try:
                 rows = step.transform(rows)
             except (ValueError, TypeError, KeyError, AttributeError) as error:
-                raise Refusal("lab.step_failed", step=type(step).__name__, cause=str(error)[:200]) from error
+                raise Refusal("fitted.step_failed", step=type(step).__name__, cause=str(error)[:200]) from error
             labels = _labels(rows) or _labels_out(step, labels)
         frame = as_frame(dense(rows))
         if (count := len(frame.columns)) != self.estimator.n_features_in_:
-            raise Refusal("lab.other_width", count=count, fitted=int(self.estimator.n_features_in_))
+            raise Refusal("fitted.other_width", count=count, fitted=int(self.estimator.n_features_in_))
         names = names_for(labels or _fitted_labels(self.estimator), count)
         columns = (
             _numbers(column, name, allow_gaps=True) for name, (_, column) in zip(names, frame.items(), strict=True)
@@ -132,10 +132,10 @@ class Fitted:
         fitted, labels = _fitted_labels(self.first), _labels(frame)
         if labels:
             if absent := [name for name in fitted if name not in labels]:
-                raise Refusal("lab.absent_columns", columns=some_names(absent, SHOWN))
+                raise Refusal("fitted.absent_columns", columns=some_names(absent, SHOWN))
             return frame[fitted]
         if len(fitted) != len(frame.columns):
-            raise Refusal("lab.other_width", count=len(frame.columns), fitted=len(fitted))
+            raise Refusal("fitted.other_width", count=len(frame.columns), fitted=len(fitted))
         return frame.set_axis(fitted, axis=1).infer_objects()
 
     def _check_leaves(self, training: Training) -> None:
@@ -143,17 +143,19 @@ class Fitted:
         reached = theirs.apply(np.ascontiguousarray(data.values.T, np.float32))
         is_leaf, size = theirs.children_left < 0, theirs.node_count
         if (np.bincount(reached, minlength=size) != theirs.n_node_samples)[is_leaf].any():
-            raise Refusal("lab.other_rows")
+            raise Refusal("fitted.other_rows")
         weight = np.bincount(reached, data.weights, size)[is_leaf]
         slack = 1e-12 * data.total_weight
         if not np.allclose(weight, theirs.weighted_n_node_samples[is_leaf], rtol=1e-9, atol=slack):
             was_weighted = (theirs.weighted_n_node_samples != theirs.n_node_samples).any()
-            raise Refusal("lab.other_weights" if was_weighted or data.given_weights is not None else "lab.other_rows")
+            raise Refusal(
+                "fitted.other_weights" if was_weighted or data.given_weights is not None else "fitted.other_rows"
+            )
         summed = [data.y] if data.is_regression else [data.y == index for index in range(len(data.classes))]
         answers = np.stack([np.bincount(reached, data.weights * each, size)[is_leaf] / weight for each in summed], 1)
         scale = np.abs(data.y).max() if data.is_regression else 1
         if not np.allclose(answers, theirs.value[is_leaf, 0], rtol=0, atol=1e-7 * scale):
-            raise Refusal("lab.other_targets")
+            raise Refusal("fitted.other_targets")
 
 
 def _labels(rows: Any) -> list[str]:
@@ -176,7 +178,7 @@ def _labels_out(step: Any, labels: list[str]) -> list[str]:
 def _column(values: Any, name: str, count: int) -> "pd.Series[Any]":
     frame = as_frame(values)
     if frame.shape != (count, 1):
-        raise Refusal("lab.one_each", name=name, count=count)
+        raise Refusal("fitted.one_each", name=name, count=count)
     return frame.iloc[:, 0]
 
 
@@ -185,5 +187,5 @@ def _numbers(column: "pd.Series[Any]", name: str, allow_gaps: bool = False) -> F
     numbers = pd.to_numeric(column.astype(object) if column.dtype == "category" else column, errors="coerce")
     values: Floats = numbers.to_numpy(np.float64, copy=True, na_value=np.nan)
     if (is_bad := ~np.isfinite(values) & ~(column.isna().to_numpy() & allow_gaps)).any():
-        raise Refusal("lab.not_a_number", column=name, value=spell(column.iloc[is_bad.argmax()])[:60] or "NaN")
+        raise Refusal("fitted.not_a_number", column=name, value=spell(column.iloc[is_bad.argmax()])[:60] or "NaN")
     return values

@@ -52,7 +52,7 @@ def followed(fitted: Fitted, training: Training, style: Style) -> FittedStudy:
     # A class weight of 3 makes a row heavier, and does not make three rows of it.
     data = replace(training.data, never_counts=True)
     if (count := int(estimator.get_n_leaves())) > (most := _most_leaves(data)):
-        raise Refusal("lab.too_many_leaves", count=count, limit=most, rows=len(data))
+        raise Refusal("fitted.too_many_leaves", count=count, limit=most, rows=len(data))
 
     def study(of: Any, pruner: Pruner | None = None) -> FittedStudy:
         tree, reasons = _Follower(of, data, fitted.impurity, len(training.frame)).tree_and_reasons()
@@ -114,7 +114,7 @@ class _Follower:
             elif (made["attribute"], made["below"]) != (best.attribute, best.below):
                 ties.append(as_pick(node.split, self.data, node.path))
         for index in np.flatnonzero((tree.stop == Stop.PURE) & (theirs.children_left[twins] >= 0)).tolist():
-            reasons[index] = Message("lab.splits_pure")
+            reasons[index] = Message("fitted.splits_pure")
         # Handouts list a recipe's picks, and call any but those at ties "by hand". The others have their reasons.
         tree = replace(
             tree, recipe=replace(recipe, picks=tuple(ties)), splits=Splits(records), stop=stop, forced=forced
@@ -162,41 +162,41 @@ class _Follower:
 
     def _why_not_the_best(self, tree: Tree, index: int, best: Search) -> Message:
         drawn, count = int(self.estimator.max_features_), len(self.data.attributes)
-        draws = Message("lab.drew_attributes", drawn=drawn, count=count) if drawn < count else None
+        draws = Message("fitted.drew_attributes", drawn=drawn, count=count) if drawn < count else None
         if limits := self._limits_left_to_picks():
-            barred = Message("lab.barred", settings=limits)
-            return Message("lab.both", first=draws, second=barred) if draws else barred
+            barred = Message("fitted.barred", settings=limits)
+            return Message("fitted.both", first=draws, second=barred) if draws else barred
         if draws:
             return draws
         if best.gain - tree.gain[index] <= _noise(tree, index) or _is_too_close(best):
-            return Message("lab.rounding")
-        raise Refusal("lab.not_the_best", column=self.data.attributes[best.attribute].name)
+            return Message("fitted.rounding")
+        raise Refusal("fitted.not_the_best", column=self.data.attributes[best.attribute].name)
 
     def _why_a_leaf(self, tree: Tree, index: int, n_rows: int, best: Search) -> Message:
         estimator = self.estimator
         if n_rows < self._least_split:
-            return Message("lab.few_rows", count=n_rows, least=self._least_split)
+            return Message("fitted.few_rows", count=n_rows, least=self._least_split)
         share, least = tree[index].weight / self.data.total_weight, float(estimator.min_impurity_decrease)
         if (decrease := share * best.gain) < least * (1 - TOLERANCE):
             shown = Contrasted(decrease, least, fine=True)
             gain = Contrasted(best.gain, np.nan, fine=True)
-            return Message("lab.small_decrease", gain=gain, share=share, decrease=shown, least=given(least))
+            return Message("fitted.small_decrease", gain=gain, share=share, decrease=shown, least=given(least))
         causes = list(self._limits_left_to_picks())
         if estimator.max_features_ < len(self.data.attributes) and (least or self.recipe.min_branch_rows):
             causes.append(_setting(estimator, "max_features"))
         if estimator.max_leaf_nodes and (estimator.ccp_alpha or estimator.get_n_leaves() == estimator.max_leaf_nodes):
             if not causes and not estimator.ccp_alpha:
-                return Message("lab.most_leaves", count=int(estimator.max_leaf_nodes))
+                return Message("fitted.most_leaves", count=int(estimator.max_leaf_nodes))
             causes.append(_setting(estimator, "max_leaf_nodes"))
         if estimator.ccp_alpha:
             if not causes:
-                return Message("lab.pruned", alpha=given(float(estimator.ccp_alpha)))
+                return Message("fitted.pruned", alpha=given(float(estimator.ccp_alpha)))
             causes.append(_setting(estimator, "ccp_alpha"))
         if causes:
-            return Message("lab.stopped" if len(causes) == 1 else "lab.stopped_by_one", settings=tuple(causes))
+            return Message("fitted.stopped" if len(causes) == 1 else "fitted.stopped_by_one", settings=tuple(causes))
         if best.gain <= least / share * (1 + TOLERANCE) + _noise(tree, index) or _is_too_close(best):
-            return Message("lab.stopped_by_rounding")
-        raise Refusal("lab.not_the_best", column=self.data.attributes[best.attribute].name)
+            return Message("fitted.stopped_by_rounding")
+        raise Refusal("fitted.not_the_best", column=self.data.attributes[best.attribute].name)
 
     def _limits_left_to_picks(self) -> tuple[str, ...]:
         limits = {
@@ -237,7 +237,7 @@ def _twins(tree: Tree, theirs: Any) -> Ints:
         or (theirs.feature[inner] != tests["attribute"]).any()
         or (theirs.threshold[inner] != midpoints).any()
     ):
-        raise Refusal("lab.other_rows")
+        raise Refusal("fitted.other_rows")
     return twins
 
 

@@ -56,16 +56,16 @@ class FittedGrowth(Growth):
         slide, data = super()._try(contest, working), self.tree.data
         if not contest.is_overruled(working.split.attribute):
             return slide
-        return _saying(slide, "evidence", Message("lab.try_theirs", test=test_name(data, working.split)))
+        return _saying(slide, "evidence", Message("fitted.try_theirs", test=test_name(data, working.split)))
 
     def _choice(self, contest: Contest, tries: dict[int, int], step: int) -> Slide:
         slide, facts = super()._choice(contest, tries, step), verdict(contest).args
         if self.reasons is None:
             return slide
         if why := self.reasons.get(contest.node.index):
-            return _saying(slide, "verdict", Message("lab.won_otherwise", why=why, **facts))
+            return _saying(slide, "verdict", Message("fitted.won_otherwise", why=why, **facts))
         if sum(candidate.tied for candidate in contest.candidates) > 1:
-            return _saying(slide, "verdict", Message("lab.won_tie", **facts))
+            return _saying(slide, "verdict", Message("fitted.won_tie", **facts))
         return slide
 
     def _leaf(self, contest: Contest, step: int) -> Slide:
@@ -79,7 +79,7 @@ class FittedGrowth(Growth):
         if self.tree.data.is_regression or not node.weight:
             return slide
         if len(tied := leading_classes(self.tree, node.counts / node.weight)) > 1:
-            key = "lab.answer_rounded" if node.index in self.tree.labels else "lab.answer_sorted"
+            key = "fitted.answer_rounded" if node.index in self.tree.labels else "fitted.answer_sorted"
             return _saying(slide, "verdict", Message(key, answer=prediction(node), classes=some_of(tied)))
         return slide
 

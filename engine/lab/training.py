@@ -110,7 +110,7 @@ def target_column(y: Any, attributes: Sequence[str], classes: Sequence[Any] = ()
 
 def checked_weights(weights: Floats) -> Floats:
     if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
-        raise Refusal("lab.bad_weights")
+        raise Refusal("fitted.bad_weights")
     return weights
 
 

@@ -91,7 +91,7 @@ def test_any_settings_give_the_same_tree_and_the_same_predictions():
             assert ours.iloc[:, 1:].to_numpy() == approx(theirs.predict_proba(new), abs=1e-8), seed
         else:
             assert ours["prediction"].to_numpy() == approx(theirs.predict(new)), seed
-        keys = {reason.key.removeprefix("lab.") for reason in model.study.reasons.values()}
+        keys = {reason.key.removeprefix("fitted.") for reason in model.study.reasons.values()}
         if keys - set(reasons):
             assert not re.search("by hand|leftmost column\\.", told(model)), seed
         reasons.update(keys)
