@@ -50,7 +50,7 @@ from .lesson.scoring import errors_by_depth, with_scores_asked
 from .lesson.study import Study, predictions
 from .messages import Message, Refusal
 from .render import tree_text
-from .render.embedding import embedded
+from .render.embedding import embedded, without_maths
 from .render.pictures import Format, picture, whole
 from .render.style import Style
 from .render.writer import Writer
@@ -195,7 +195,7 @@ class Scores:
         return "\n".join(counted_text(self.study.counted, Writer(self.study.style))).lstrip()
 
     def _repr_html_(self) -> str:
-        return solution_fragment(self.study)
+        return without_maths(solution_fragment(self.study))
 
 
 @dataclass(frozen=True)
@@ -381,7 +381,7 @@ class Explanation:
         return self.text()
 
     def _repr_html_(self) -> str:
-        return solution_fragment(self.study)
+        return without_maths(solution_fragment(self.study))
 
 
 @dataclass(frozen=True)

@@ -25,3 +25,8 @@ def embedded(page: str, height: int, style: Style) -> str:
         f'style="display:block;width:100%;height:{height}px;border:0" srcdoc="{escape(inner)}"></iframe>\n'
         f"<small>{escape(write('api.board_help'))}</small>"
     )
+
+
+def without_maths(fragment: str) -> str:
+    """Jupyter would typeset a label such as $10-$20. These are the classes that MathJax 2 and 3 pass over."""
+    return f'<div class="tex2jax_ignore mathjax_ignore">{fragment}</div>'
