@@ -10,7 +10,7 @@ from pages.server.upkeep import upkeep
 
 PAGES = Path(__file__).parent / "pages"
 SECTIONS = {
-    "": ("learn", "data", "grow", "tree", "prune", "classify", "share"),
+    "": ("learn", "data", "grow", "tree", "prune", "classify", "ensembles", "share"),
     "study": ("practice", "counts", "build", "compare"),
 }
 

@@ -24,6 +24,8 @@ def open_door(name: str) -> None:
     door, own = DOORS[name], state.lesson()
     lesson = Lesson.of_example(door.example)
     lesson = lesson if lesson.preset == door.preset else lesson.with_preset(door.preset)
+    if door.ensemble:
+        lesson = replace(lesson, ensemble=lesson.usual_plan(door.ensemble))
     if door.step is not None:
         study = state.seat().study(lesson)
         lesson = replace(lesson, steps={door.page: study.growth.steps_of(study.tree.at(door.node).index)[door.step]})

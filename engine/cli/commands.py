@@ -15,11 +15,13 @@ from ..explain.tree.judging import confusion_grid, evaluation_of, importance_gri
 from ..explain.tree.measures import MEASURES, by_class_grid
 from ..handouts import exports
 from ..handouts.given import counted_text
+from ..lesson.ensembles import account, ensemble_predictions
 from ..lesson.scoring import errors_by_depth
 from ..lesson.study import Study, predictions, with_predictions
 from ..messages import Message, Refusal
 from ..render import tree_text
 from ..render.dot import dot_source
+from ..render.ensemble_text import rounds_as_json, rounds_as_text
 from ..render.pictures import Format, picture, whole
 from ..render.style import Style
 from ..render.writer import Writer
@@ -67,6 +69,8 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def grow(study: Study, arguments: Namespace) -> str | bytes:
+    if study.lesson.is_on_the_ensemble:
+        return _ensemble(study, arguments.format)
     tree, style, form = study.final_tree, study.lesson.style, arguments.format
     write = Writer(style)
     if form in get_args(Format):
@@ -97,7 +101,10 @@ def explain(study: Study, arguments: Namespace) -> str | bytes:
 def classify(study: Study, arguments: Namespace) -> Annotated:
     table = further_rows(arguments.new_rows, "new", arguments, study.lesson.table)
     rows = encode_rows(table, study.prepared)
-    predicted = with_predictions(table, predictions(study.final_tree, rows.values))
+    if study.lesson.is_on_the_ensemble:
+        predicted = with_predictions(table, ensemble_predictions(study, rows.values))
+    else:
+        predicted = with_predictions(table, predictions(study.final_tree, rows.values))
     notes = (*table.notes, *(note.message for note in rows.notes))
     told = tuple(Message("data.in_table", table=table.name, note=note) for note in notes)
     return Annotated(predicted.to_csv(index=False, lineterminator="\n"), told)
@@ -110,6 +117,22 @@ def score(study: Study, arguments: Namespace) -> str | bytes:
     if form == "text":
         return "\n".join(counted_text(study.counted, Writer(study.style))).lstrip() + "\n"
     return exports.solution(study, form)
+
+
+def _ensemble(study: Study, form: str) -> str:
+    def errors() -> Iterator[str]:
+        grid = account(study).run.errors_grid()
+        return _tabbed([Line(grid.header), *grid.lines], write)
+
+    write = Writer(study.style)
+    lines: dict[str, Callable[[], Iterable[str]]] = {
+        "text": lambda: rounds_as_text(account(study), write),
+        "json": lambda: [rounds_as_json(account(study))],
+        "scores": errors,
+    }
+    if form not in lines:
+        raise Refusal("ensemble.no_such_form", form=form, forms=tuple(lines))
+    return "".join(f"{line}\n" for line in lines[form]())
 
 
 def _scores(study: Study, write: Writer) -> Iterator[str]:

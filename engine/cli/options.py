@@ -11,10 +11,12 @@ from ..data.table import Source, Table
 from ..explain.names import some_of, whereabouts
 from ..learn import recipe as kinds
 from ..learn.criteria import LogBase
+from ..learn.ensembles.plan import PLANS
 from ..learn.prune.pruning import PRUNERS, Pruner
 from ..learn.recipe import Pick
 from ..learn.search.contest import Contest
 from ..learn.splits import Kind
+from ..lesson.ensembles import with_ensemble
 from ..lesson.lesson import Lesson
 from ..lesson.opening import has_sheets, open_counts, open_table, overruled, preset_named, read_rows, study_with
 from ..lesson.scoring import with_scores_asked
@@ -31,6 +33,16 @@ RECIPE_CHOICES = {
     "missing": kinds.Missing,
     "cost": kinds.Cost,
     "log_base": LogBase,
+}
+PLAN_OPTIONS: dict[str, tuple[str, type]] = {
+    "rounds": ("--rounds", int),
+    "subset": ("--subset", int),
+    "rate": ("--rate", float),
+    "start": ("--start", float),
+    "max_leaves": ("--max-leaves", int),
+    "reg_lambda": ("--lambda", float),
+    "gamma": ("--gamma", float),
+    "min_cover": ("--min-cover", float),
 }
 
 
@@ -97,6 +109,13 @@ def add_options(parser: ArgumentParser) -> None:
         add(f"--{name.replace('_', '-')}", action="store_true", help=explained(name))
     add("--continuity", action=BooleanOptionalAction, help=explained("continuity"))
 
+    add = group("an ensemble, in place of one tree; it also takes --max-depth, --impurity and --seed")
+    add("--ensemble", choices=list(PLANS))
+    for name, (flag, kind) in PLAN_OPTIONS.items():
+        add(
+            flag, dest=name, type=kind, metavar="N" if kind is int else "X", help=area("ensemble", "en")[f"help.{name}"]
+        )
+
     add = group("output")
     add("--lang", dest="language", choices=get_args(Language))
     add("--notation", choices=get_args(Notation))
@@ -145,6 +164,12 @@ def study_of(arguments: Namespace) -> Study:
         if kind in given or f"{kind}_sheet" in given
     }
     study = study_with(lesson, given, tables)
+    if "ensemble" in given:
+        study = with_ensemble(study, given["ensemble"], given)
+        return with_scores_asked(study, given["positive"]) if "positive" in given else study
+    for name, (flag, _) in PLAN_OPTIONS.items():
+        if name in given:
+            raise Refusal("ensemble.needs_kind", option=flag[2:])
     for pick in sorted(given.get("ties", ()), key=lambda pick: len(pick.path)):
         study = _taking(pick, study)
     if "positive" in given or "scores" in given:

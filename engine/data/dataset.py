@@ -55,6 +55,10 @@ class Dataset:
     """Set on a part of a table whose weights are not all whole, since its own may be by chance."""
     only_counts: bool = False
     """Whether the rows only stand in for given counts. Nothing may list them, or relate one attribute to another."""
+    worked_out: bool = False
+    """Whether boosting has made its weights or its numeric target, which are then shown rounded."""
+    covers: Floats | None = None
+    """For XGBoost, where the target is a residual: what each row adds to a node's cover, at most 1."""
     _distinct: dict[int, tuple[Floats, Ints]] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:

@@ -33,6 +33,8 @@ class Example:
     choices: Choices = field(default_factory=Choices)
     recipe: dict[str, Any] = field(default_factory=dict)
     """What differs from the preset."""
+    ensemble: dict[str, Any] = field(default_factory=dict)
+    """The `kind` that its book works out, and what differs from that kind's usual settings."""
     files: dict[str, str] = field(default_factory=dict)
     quantities: tuple[str, ...] = ()
     """Columns of few whole numbers that are cut at thresholds under every algorithm."""

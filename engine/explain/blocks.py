@@ -272,7 +272,7 @@ class Strip:
 class Plane:
     """The rows across two numbers, in the boxes that the tree has cut so far. Both axes run from 0 to 1."""
 
-    axes: tuple[str, str]
+    axes: tuple[Inline, Inline]
     points: tuple[tuple[float, float, int], ...]
     boxes: tuple[tuple[float, float, float, float, int | None], ...]
     """Left, right, bottom and top, and the class if the box is a leaf."""
@@ -281,6 +281,13 @@ class Plane:
     """The axis that is being cut, and where."""
     ring: tuple[float, float, float, float] | None = None
     """The true border of the classes, as an ellipse's middle and radii."""
+    dots: tuple[Dot, ...] = ()
+    """In place of `points`, for rows that differ in weight or have a numeric target."""
+    curve: tuple[tuple[float, float], ...] = ()
+    sticks: tuple[tuple[float, float, float], ...] = ()
+    """Residuals: where each stands, and its two ends."""
+    ends: tuple[tuple[Inline, Inline], ...] = ()
+    """What each axis reads at its first and its last row."""
 
 
 Block: TypeAlias = "Say | Equation | Grid | Curve | Plot | Beside | Diagram | Sorting | Strip"

@@ -41,7 +41,8 @@ def _either_side(node: Node, rows: Rows, n_stretches: int) -> Summary:
         return Summary(tally, weight, np.zeros_like(weight), weight - tally.max(axis=0))
     below, above = _merged(parts), _merged(parts.take(np.arange(n_stretches)[::-1]))
     weight, mean, errors = np.stack([below[:, :-1], above[:, -2::-1]], axis=1)
-    return Summary(np.stack([weight, np.zeros_like(weight), errors]), weight, mean, errors)
+    centred = np.stack([weight, np.zeros_like(weight), errors])
+    return Summary(centred if node.tree.data.covers is None else _running(parts.tally), weight, mean, errors)
 
 
 def _merged(parts: Summary) -> Floats:

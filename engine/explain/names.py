@@ -12,7 +12,7 @@ from ..learn.splits import Kind, Split
 from ..learn.tree import Node, Tree, leading
 from ..messages import Message
 from .blocks import Cut, Inline, Label
-from .terms import count, fine, given
+from .terms import Term, count, fine, given
 
 LISTED_VALUES = 6
 LISTED_CONDITIONS = 4
@@ -44,12 +44,17 @@ def leading_classes(tree: Tree, shares: Floats) -> tuple[Label, ...]:
     )
 
 
+def datum(data: Dataset, value: float) -> Term:
+    """A row's numeric target or its weight: as the table gives it, unless boosting has worked it out."""
+    return fine(value) if data.worked_out else given(value)
+
+
 def target_value(data: Dataset, value: float) -> Inline:
-    return given(value) if data.is_regression else label(data, int(value))
+    return datum(data, value) if data.is_regression else label(data, int(value))
 
 
 def prediction(node: Node) -> Inline:
-    return fine(node.mean) if node.tree.data.is_regression else label(node.tree.data, node.label)
+    return fine(node.output) if node.tree.data.is_regression else label(node.tree.data, node.label)
 
 
 def score(data: Dataset, value: float) -> Inline:

@@ -10,8 +10,8 @@ from ..learn.splits import Split
 from ..learn.tree import Node, Tree
 from ..messages import Message
 from .blocks import Grid, Inline, Line
-from .names import cell, labels, target_value
-from .terms import Term, Which, count, given
+from .names import cell, datum, labels, target_value
+from .terms import Term, Which, count, fine
 
 WHOLE_TABLE = 24
 """A table of up to so many rows is shown whole, with the rows of other nodes greyed at its end."""
@@ -108,13 +108,14 @@ def weight_heading(data: Dataset, rows: Rows | None = None) -> tuple[Message, ..
 
 def own_weight(data: Dataset, row: int) -> tuple[Inline, ...]:
     """The cell, if any, under `weight_heading(data)`. It is as the table gives it, since the working starts from it."""
-    return () if data.given_weights is None else (given(data.weights[row]),)
+    return () if data.given_weights is None else (datum(data, data.weights[row]),)
 
 
 def row_header(data: Dataset, columns: list[int], weighted: tuple[Message, ...] = ()) -> tuple[Inline, ...]:
     names: tuple[Inline, ...] = (
         Message("rows.number"),
         *(data.attributes[column].name for column in columns),
+        *([Message("quantity.cover")] if _has_covers(data) else []),
         data.target.name,
     )
     return (*names, *weighted)
@@ -122,7 +123,13 @@ def row_header(data: Dataset, columns: list[int], weighted: tuple[Message, ...] 
 
 def row_cells(data: Dataset, row: int, columns: list[int]) -> tuple[Inline, ...]:
     cells = (cell(data.attributes[column], float(data.values[column, row])) for column in columns)
-    return int(data.row_numbers[row]), *cells, target_value(data, float(data.y[row]))
+    cover = [fine(data.covers[row])] if data.covers is not None and _has_covers(data) else []
+    return int(data.row_numbers[row]), *cells, *cover, target_value(data, float(data.y[row]))
+
+
+def _has_covers(data: Dataset) -> bool:
+    """Those of a numeric target are all 1, and not worth a column."""
+    return data.covers is not None and bool(data.covers[0] != 1)
 
 
 def around(place: int, length: int) -> range:

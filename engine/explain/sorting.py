@@ -13,9 +13,9 @@ from ..learn.tree import Node
 from ..messages import Message
 from .blocks import Dot, Inline, Sorting, Strip, Tray
 from .dots import MOST_DOTS, Crowd
-from .names import cell, labels, prediction, size_of, some_of, test_name
+from .names import cell, datum, labels, prediction, size_of, some_of, test_name
 from .row_tables import as_listed
-from .terms import Term, Which, count, given, result
+from .terms import Term, Which, count, fine, result
 from .working import AsSent, Working, node_impurity
 
 MOST_TRAYS = 16
@@ -29,7 +29,7 @@ def node_picture(node: Node, rows: Rows, scored: bool = True, as_leaf: bool = Fa
     crowd = Crowd(node, rows)
     tray = Tray(size_of(node), tuple(crowd.dots()), count(node.weight, Which()))
     tray = replace(tray, answer=prediction(node) if as_leaf else None)
-    if not (scored and node.weight):
+    if not (scored and node.weight) or node.tree.recipe.criterion.adds_up:  # a similarity is no area
         return Sorting(tray, key=_key(crowd))
     tray = replace(tray, impurity=node_impurity(node).result, mean=_height(crowd, result(node.mean)))
     return Sorting(tray, key=_key(crowd), measure=node.tree.recipe.criterion.words("name"), ceiling=_ceiling(node))
@@ -93,7 +93,11 @@ def strip_of(working: Working, score: Term) -> Strip:
         middles = (np.arange(written) + 0.5) * ends[-1] / written
         ranks = np.unique(ends.searchsorted(middles) - 1).tolist()
     centres = (ends[:-1] + ends[1:]) / 2 / ends[-1]
-    values = tuple((float(centres[rank]), cell(column, float(listed[rank]))) for rank in ranks)
+    is_filled = np.isnan(working.node.tree.data.values[working.split.attribute, rows]) & ~np.isnan(listed)
+    values = tuple(
+        (float(centres[rank]), fine(listed[rank]) if is_filled[rank] else cell(column, float(listed[rank])))
+        for rank in ranks
+    )
     cuts = ends[ordered.searchsorted([split.below for split in working.cuts.splits], side="right")] / ends[-1]
     dots = Crowd(working.node, working.rows).dots(working.branch, places=places, widths=widths)
     known = tuple(dot for dot in dots if dot.rows.branch != UNKNOWN)
@@ -115,6 +119,7 @@ def _in_trays(working: Working, branch: Ints) -> Ints:
 
 def _with_branches(top: Tray, working: Working, crowd: Crowd, dots: Sequence[Dot], scored: bool) -> Sorting:
     own, rest = _trays(working)
+    scored = scored and not working.criterion.adds_up
 
     def tray(branch: int) -> Tray:
         inside = tuple(dot for dot in dots if dot.rows.branch == branch)
@@ -182,7 +187,7 @@ def _ceiling(node: Node) -> float:
 
 def _key(crowd: Crowd) -> tuple[Inline, ...]:
     data = crowd.node.tree.data
-    low, high = map(given, crowd.extent)
+    low, high = (datum(data, end) for end in crowd.extent)
     present = tuple(label for label in labels(data) if crowd.node.counts[label.index])
     key: list[Inline] = [Message("picture.classes", target=data.target.name, classes=some_of(present))]
     if data.is_regression:

@@ -40,7 +40,7 @@ class Which(NamedTuple):
 Leaf = Literal["count", "tally", "given", "result", "fine", "omitted"]
 """A weight of rows; one that stays apart in a sum; a number printed as it is; a rounded result; one too small for fixed
 decimals; terms left out."""
-Operation = Literal["sum", "minus", "times", "over", "power", "negative", "log2", "ln", "lg", "sqrt", "max"]
+Operation = Literal["sum", "minus", "times", "over", "power", "negative", "log2", "ln", "lg", "exp", "sqrt", "max"]
 LOGARITHMS: dict[criteria.LogBase, Operation] = {"2": "log2", "e": "ln", "10": "lg"}
 
 
@@ -59,6 +59,7 @@ OPERATIONS: dict[str, Callable[..., float]] = {
     "log2": lambda share: math.log2(share) if share > 0 else 0.0,
     "ln": lambda share: math.log(share) if share > 0 else 0.0,
     "lg": lambda share: math.log10(share) if share > 0 else 0.0,
+    "exp": lambda power: math.exp(min(power, 700)),
     "sqrt": lambda number: math.sqrt(max(number, 0)),
     "max": lambda *numbers: max(numbers),
 }
@@ -148,6 +149,7 @@ def _apply(operation: Operation, *operands: Term | float) -> Term:
 
 
 criteria.log.register(Term, lambda share, base: _apply(LOGARITHMS[base], share))
+criteria.exp.register(Term, lambda power: _apply("exp", power))
 criteria.without_noise.register(Term, lambda spread, _: spread)
 criteria.sqrt.register(Term, lambda number: _apply("sqrt", number))
 criteria.largest.register(Term, lambda *numbers: _apply("max", *numbers))

@@ -17,7 +17,7 @@ from ..learn.tree import Node
 from ..messages import Message
 from .blocks import Equation, Inline, Movable
 from .dragging import Cuts
-from .names import branch_label, condition, cut, node_name
+from .names import branch_label, condition, cut, datum, node_name
 from .terms import Leaf, Symbol, Term, Which, count, fine, given, omitted
 
 WRITTEN_BRANCHES = 12
@@ -39,13 +39,21 @@ def _written(counts: list[Term]) -> list[Term]:
 
 def impurity_of(tally: Floats, criterion: Criterion, rows: "Inline | None", pointing: bool = True) -> Equation:
     """The criterion's formula on one tally. With `pointing`, that is of all the rows at the node on screen."""
+    if criterion.adds_up:
+        return _impurity([count(tally[0]), fine(tally[1], Symbol("residuals", rows))], criterion, rows)
     if criterion.for_numbers:
         return _impurity([count(tally[0]), fine(tally[2], Symbol("squared_error", rows))], criterion, rows)
     return _impurity(class_counts(tally, pointing), criterion, rows)
 
 
 def _impurity(terms: Sequence[Term], criterion: Criterion, rows: "Inline | None") -> Equation:
-    """Of class counts, or of a size and a squared error. The latter is measured from the mean, so the sum is 0."""
+    """Of class counts, or of a size and a squared error. The latter is measured from the mean, so the sum is 0.
+
+    A similarity takes an impurity's place, and is of a cover and a sum of residuals.
+    """
+    if criterion.reg_lambda is not None:
+        score = criteria.similarity(terms[1], terms[0], given(criterion.reg_lambda))
+        return Equation(Symbol(criterion.name, rows), score, fine=True)
     tally = [terms[0], 0, terms[1]] if criterion.for_numbers else terms
     return Equation(Symbol(criterion.name, rows), criterion.measure.impurity(tally), fine=criterion.for_numbers)
 
@@ -67,20 +75,36 @@ def pairwise_gini(node: Node) -> Equation:
 
 def mean_and_squares(node: Node, rows: Rows) -> tuple[Equation, Equation]:
     """A regression node's mean, and its squared error around that mean."""
-    y, weight, name = node.tree.data.y[rows.row], rows.weight, node_name(node)
+    data, name = node.tree.data, node_name(node)
+    y = data.y[rows.row]
+    summed = sum_of(y, rows.weight, lambda row: datum(data, y[row]))
+    squares = sum_of(
+        criteria.squared_error(y, node.mean),
+        rows.weight,
+        lambda row: criteria.squared_error(datum(data, y[row]), fine(node.mean)),
+    )
+    mean = Equation(Symbol("mean", name), summed / count(node.weight), fine=True)
+    return mean, Equation(Symbol("squared_error", name), squares, fine=True)
 
-    def written(parts: list[Term], rest: Floats) -> Term:
-        terms = [part if share == 1 else count(share) * part for part, share in zip(parts, weight, strict=False)]
-        if len(rest):
-            terms.append(omitted(float(rest @ weight[len(parts) :])))
-        summed: Term = total(terms)
-        return summed
 
-    head, tail = [given(value) for value in y[:WRITTEN_VALUES]], y[WRITTEN_VALUES:]
-    mean = Equation(Symbol("mean", name), written(head, tail) / count(node.weight), fine=True)
-    squares = [criteria.squared_error(value, fine(node.mean)) for value in head]
-    summed_squares = written(squares, criteria.squared_error(tail, node.mean))
-    return mean, Equation(Symbol("squared_error", name), summed_squares, fine=True)
+def residuals_and_cover(node: Node, rows: Rows) -> tuple[Equation, Equation]:
+    """The two sums that a node's similarity and its output are made of."""
+    data, name = node.tree.data, node_name(node)
+    assert data.covers is not None
+    covers = data.covers[rows.row]
+    cover = count(node.weight) if (covers == 1).all() else sum_of(covers, rows.weight)
+    residuals = sum_of(data.y[rows.row], rows.weight)
+    return Equation(Symbol("residuals", name), residuals, fine=True), Equation(Symbol("cover", name), cover, fine=True)
+
+
+def sum_of(values: Floats, weights: Floats, written: Callable[[int], Term] | None = None) -> Term:
+    """The first few values, as `written` by their places, each times its weight; and an ellipsis for the rest."""
+    head = (written(place) if written else fine(values[place]) for place in range(min(len(values), WRITTEN_VALUES)))
+    terms = [part if weight == 1 else count(weight) * part for part, weight in zip(head, weights, strict=False)]
+    if len(values) > WRITTEN_VALUES:
+        terms.append(omitted(float(values[WRITTEN_VALUES:] @ weights[WRITTEN_VALUES:])))
+    summed: Term = total(terms or [count(0)])
+    return summed
 
 
 @dataclass(frozen=True)
@@ -172,6 +196,13 @@ class Working:
         symbol = Symbol("squared_error", self.branch_condition(branch))
         return self._read("fine", lambda table: table.errors[branch], symbol)
 
+    def cover(self, branch: int) -> Term:
+        return self._read("count", lambda table: table.tally[0, branch], rows=Which(branch))
+
+    def residuals(self, branch: int) -> Term:
+        symbol = Symbol("residuals", self.branch_condition(branch))
+        return self._read("fine", lambda table: table.tally[1, branch], symbol)
+
     def _read(
         self, kind: Leaf, read: Callable[[Summary], Floats], symbol: Symbol | None = None, rows: Which | None = None
     ) -> Term:
@@ -189,7 +220,9 @@ class Working:
         return self._impurities[branch]
 
     def _branch_impurity(self, branch: int) -> Equation:
-        if self.criterion.for_numbers:
+        if self.criterion.adds_up:
+            terms = [self.cover(branch), self.residuals(branch)]
+        elif self.criterion.for_numbers:
             terms = [self.size(branch), self.errors(branch)]
         else:
             terms = _written([self.class_count(branch, label) for label in range(len(self.table.tally))])
@@ -206,6 +239,8 @@ class Working:
         whole, sizes = count(self.known.weight[0], None if self.unknown_weight else Which()), self.table.weight
         head, tail = self.taken[:WRITTEN_BRANCHES], self.taken[WRITTEN_BRANCHES:]
         lines = [self.branch_impurity(branch) for branch in head]
+        if self.criterion.adds_up:
+            return Equation(self.symbol(self.criterion.after), total(line.result for line in lines), fine=True)
         parts = [
             criteria.weighted(self.size(branch), whole, line.term if in_full else line.result)
             for branch, line in zip(head, lines, strict=True)
@@ -217,7 +252,8 @@ class Working:
 
     def gain(self) -> Equation:
         """What the test removes, less any discount for missing values and any penalty for choosing a cut."""
-        term = criteria.gain(self.before().result, self.after().result)
+        before, after = self.before().result, self.after().result
+        term = after - before if self.criterion.adds_up else criteria.gain(before, after)
         if self.unknown_weight:
             term = criteria.discounted(term, count(self.known.weight[0]), count(self.node.weight))
         if self.n_cuts:

@@ -42,7 +42,7 @@ def worked_solution(exercise: Exercise, title: str = "export.solution") -> Docum
         parts += _classification(exercise.classification, exercise)
     if exercise.scores:
         parts += *rows_to_score(exercise.scores, exercise), *worked_scores(exercise.scores)
-    return Document(Message(title, name=exercise.name), tuple(_said_once(parts)))
+    return Document(Message(title, name=exercise.name), tuple(said_once(parts)))
 
 
 def _growth(growth: Growth) -> Iterator[Part]:
@@ -60,7 +60,7 @@ def _growth(growth: Growth) -> Iterator[Part]:
         if node.index and node.weight:
             yield _rows_here(node, growth.contest(node.index).rows)
         first, *later = growth.steps_of(node.index)
-        blocks = _on_paper(growth[first])
+        blocks = on_paper(growth[first])
         # A pure leaf's two sentences say all that its counts would.
         yield from (block for block in blocks if isinstance(block, Say) or node.stop != Stop.PURE)
         if len(later) > PRINTED_ATTRIBUTES + 1:
@@ -68,7 +68,7 @@ def _growth(growth: Growth) -> Iterator[Part]:
             later = [*_best_tries(growth, node, later), later[-1]]
         for slide in map(growth.__getitem__, later):
             yield Heading(4, slide.title)
-            yield from _on_paper(slide)
+            yield from on_paper(slide)
     yield Heading(2, Message("export.the_tree"))
     yield from _drawn(growth.tree)
 
@@ -108,7 +108,7 @@ def _pruning(deck: PruningSteps) -> Iterator[Part]:
         yield Say(excerpt.notice)
     for slide in map(deck.__getitem__, excerpt.steps[1:]):
         yield Heading(3, Message("export.at", title=slide.title, where=slide.where) if slide.where else slide.title)
-        blocks = _on_paper(slide)
+        blocks = on_paper(slide)
         # The verdict on a node comes after the tables that it rests on.
         yield from sorted(blocks, key=_is_verdict) if slide.where else blocks
     yield Heading(3, Message("prune.pruned"))
@@ -131,7 +131,7 @@ def _classification(deck: Classification, exercise: Exercise) -> Iterator[Part]:
     yield replace(diagram, shown=beside_path or diagram.shown, focus=None)
 
 
-def _on_paper(slide: Slide) -> Iterator[Block]:
+def on_paper(slide: Slide) -> Iterator[Block]:
     """Without the node's rows and the action links. A curve goes beside the table of its points."""
     curves: list[Block] = []
     for block in (*slide.blocks, *slide.aside):
@@ -162,7 +162,7 @@ def _is_abridged(block: Block) -> bool:
     return isinstance(block, Grid) and any(line.mark == "gap" for line in block.lines)
 
 
-def _said_once(parts: Iterable[Part]) -> Iterator[Part]:
+def said_once(parts: Iterable[Part]) -> Iterator[Part]:
     """Without repeated asides, and with each general sentence at the first node alone, whatever fills its blanks."""
     said: list[Inline] = []
     for part in parts:

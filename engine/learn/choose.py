@@ -1,6 +1,6 @@
 """The choice among the attributes: by gain, by gain ratio, or by gain ratio among the gains above average."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -62,6 +62,10 @@ class Ranking:
         """The candidates that score as well as any."""
         tied: Bools = self.score >= np.fmax.reduce(self.score, axis=1, keepdims=True) - self.recipe.tolerance
         return tied
+
+    def among(self, drawn: Bools) -> "Ranking":
+        """With only these candidates in the running."""
+        return replace(self, gain=np.where(drawn, self.gain, np.nan))
 
     def winners(self) -> Ints:
         """Each node's best attribute, the leftmost if tied. Where none can split, 0, whose score is NaN."""

@@ -25,6 +25,14 @@ def predict(tree: Tree, values: Floats) -> Floats:
     return answers
 
 
+def leaves_of(tree: Tree, seen: Floats) -> Ints:
+    """The leaf that each row reaches, in a tree that divides no row. The values are as the algorithm sees them."""
+    leaves = np.empty(seen.shape[1], np.intp)
+    for ends in at_leaves(Rows.at_root(len(leaves)), tree.children, partial(step_down, tree, seen)):
+        leaves[ends.row] = ends.node
+    return leaves
+
+
 def verdicts(tree: Tree, answers: Floats) -> NDArray[Any]:
     """Each row's class index, or its number."""
     return answers[:, 0] if tree.data.is_regression else likeliest(answers[:, : tree.answerable], tree.recipe.tolerance)

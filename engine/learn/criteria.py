@@ -8,7 +8,7 @@ A *tally* sums up some rows: the weight of each class or, for a numeric target, 
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import partial, reduce, singledispatch
+from functools import lru_cache, partial, reduce, singledispatch
 from operator import add, itemgetter
 from typing import Any, Literal, NamedTuple
 
@@ -81,6 +81,11 @@ def gain_ratio(gain: Number, split_information: Number) -> Number:
     return gain / split_information
 
 
+def similarity(residuals: Number, cover: Number, reg_lambda: Number) -> Number:
+    """XGBoost's score for a node, from the sums of its rows' residuals and covers. It is large if they pull one way."""
+    return residuals**2 / (cover + reg_lambda)
+
+
 def squared_error(value: Number, mean: Number) -> Number:
     """What it costs to answer `mean` for `value`."""
     return (value - mean) ** 2
@@ -143,6 +148,12 @@ def log(share: Number, base: LogBase) -> Number:
 
 
 @singledispatch
+def exp(power: Number) -> Number:
+    """The ceiling keeps it finite."""
+    return np.exp(np.minimum(power, 700))
+
+
+@singledispatch
 def without_noise(spread: Number, tally: Tally) -> Number:
     """Rounding leaves equal targets a variance near 1e-16, whose root would be large enough to settle ties."""
     size, linear, _ = tally
@@ -189,6 +200,13 @@ class Criterion:
     lines_up: bool = True
     """Whether, for two classes or a number, the best two groups of categories are a cut of their line-up."""
     base: LogBase = "2"
+    reg_lambda: float | None = None
+    """Set for XGBoost's similarity alone, whose tallies are (cover, sum of residuals, sum of squares)."""
+
+    @property
+    def adds_up(self) -> bool:
+        """Whether a split is worth its branches' scores added up, less the node's. An impurity is averaged."""
+        return self.reg_lambda is not None
 
     @property
     def after(self) -> str:
@@ -253,6 +271,17 @@ ENTROPIES: dict[LogBase, Criterion] = {
     "e": _entropy_in("e", "binary_log", "lg_for_ln"),
     "10": _entropy_in("10", "binary_log", "ln_for_lg"),
 }
+
+
+@lru_cache
+def similarity_under(reg_lambda: float) -> Criterion:
+    """To the search it is an impurity like any other: minus the similarity for each unit of cover."""
+    measure = Measure(lambda tally: -similarity(tally[1], tally[0], reg_lambda) / tally[0], size=itemgetter(0))
+    return Criterion("similarity", measure, "Sim", for_numbers=True, listed_by="gain", reg_lambda=reg_lambda)
+
+
+SIMILARITY = similarity_under(0)
+"""It needs residuals, so it is not among the `CRITERIA` that a learner can choose."""
 
 FOR_A_NUMBER = {GINI: VARIANCE, ENTROPY: STANDARD_DEVIATION}
 """What takes a criterion's place when the target is a number, as in CART and in ID3."""

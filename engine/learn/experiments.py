@@ -1,25 +1,22 @@
-"""Experiments that grow many trees: a fair score for an algorithm, overfitting, and a forest's vote."""
+"""Experiments that grow many trees: a fair score for an algorithm, and overfitting."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data.dataset import Column, Dataset, Floats
-from ..data.sampling import hold_out, one_by_one
-from .ensembles.forest import grow_forest, usual_subset
+from ..data.dataset import Column, Dataset
+from ..data.sampling import hold_out
 from .evaluate import Evaluation, evaluate
 from .grow import OnProgress, grow
 from .prune.cost_complexity import FOLDS, WeakestLinks
 from .prune.pruning import Pruner, Pruning, cross_validate
 from .recipe import CART
-from .splits import Split
 from .tree import Tree
 
 MOST_ROWS = 1000
-"""A larger table is not grown many times over: one hold-out scores it, and a sample of it votes."""
+"""A larger table is not grown many times over: one hold-out scores it."""
 HELD_OUT_SHARE = 0.25
 TRAINING_ROWS, HELD_OUT_ROWS = 300, 3000
-TREES, KEPT_TREES = 30, 3
 DISC_MIDDLE, DISC_RADIUS = 0.5, (0.5 / np.pi) ** 0.5
 
 
@@ -94,28 +91,3 @@ class Overfitting:
     def best(self) -> int:
         """The place of the smallest tree with the least held-out error."""
         return int(np.argmin(self.held_out))
-
-
-@dataclass(frozen=True, eq=False)
-class Vote:
-    """What is kept of a forest. An error is a share of the rows, or the RMSE of a numeric target."""
-
-    data: Dataset
-    first_trees: tuple[Tree, ...]
-    roots: tuple[Split | None, ...]
-    """Each tree's first test, or None for a tree that is a single leaf."""
-    errors: Floats
-    """Of the vote of 1, 2, 3… trees."""
-
-    @classmethod
-    def on(cls, data: Dataset, random_attributes: bool, seed: int = 0, progress: OnProgress | None = None) -> "Vote":
-        data = one_by_one(data, MOST_ROWS)
-        subset = usual_subset(data) if random_attributes else None
-        forest = grow_forest(data, TREES, subset, seed, progress)
-        roots = tuple(tree.root.split if tree.depth else None for tree in forest.trees)
-        loss = forest.out_of_bag()
-        return cls(data, forest.trees[:KEPT_TREES], roots, np.sqrt(loss) if data.is_regression else loss)
-
-    @property
-    def alone(self) -> float:
-        return float(self.errors[0])

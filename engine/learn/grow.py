@@ -6,14 +6,15 @@ takes all open nodes of one depth together, so that NumPy does the counting. The
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple, Self
 
-from ..data.dataset import Dataset
+from ..data.dataset import Dataset, Floats
 from ..messages import Refusal
 from . import j48
 from .budget import Budget
 from .choose import Ranking, choose
 from .divide import divide
-from .fast.frontier import Frontier
+from .fast.frontier import Frontier, SortedColumn
 from .fast.record import Record
 from .filling import as_seen
 from .picks import with_picked_labels, with_picks
@@ -28,12 +29,25 @@ OnProgress = Callable[[float], object]
 """Told, now and then, what share of the work is done."""
 
 
+class SortedOnce(NamedTuple):
+    """A table's values as the algorithm sees them, and in order. Boosting grows many trees from one such start."""
+
+    values: Floats
+    columns: tuple[SortedColumn, ...]
+
+    @classmethod
+    def of(cls, data: Dataset, recipe: Recipe) -> Self:
+        values = as_seen(data.values, data, recipe)
+        return cls(values, tuple(map(SortedColumn.of, values, data.attributes)))
+
+
 def grow(
     data: Dataset,
     recipe: Recipe,
     validation: Dataset | None = None,
     progress: OnProgress | None = None,
     narrow: Callable[[Ranking], Ranking] = lambda ranking: ranking,
+    sorted_once: SortedOnce | None = None,
 ) -> Tree:
     """Split the rows by their best test, and their parts by theirs, until every part has a reason to stop.
 
@@ -42,10 +56,11 @@ def grow(
     recipe = recipe.suited_to(data)
     if recipe.pre_prune and validation is None:
         raise Refusal("learn.needs_validation")
-    seen = replace(data, values=as_seen(data.values, data, recipe))
+    values, columns = sorted_once or (as_seen(data.values, data, recipe), None)
+    seen = replace(data, values=values)
     budget, needs_surrogates = Budget.of(data, recipe), recipe.missing == "surrogates" and data.has_gaps
 
-    frontier = Frontier.single(seen, Rows.of(data))
+    frontier = Frontier.single(seen, Rows.of(data), columns=columns)
     record = Record(frontier.summary, stop_at_once(frontier.summary, 0, data, recipe), recipe)
     while record.has_open_nodes:
         # Score every attribute at every open node, and take the best, unless a stopping rule turns it down.

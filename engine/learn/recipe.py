@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ..data.dataset import Dataset
 from ..messages import Refusal
-from .criteria import CRITERIA, ENTROPIES, FOR_A_NUMBER, Criterion, LogBase, Measure, log
+from .criteria import CRITERIA, ENTROPIES, FOR_A_NUMBER, Criterion, LogBase, Measure, log, similarity_under
 
 TOLERANCE = 1e-9
 """Scores this close are tied. A tie goes to the leftmost column, then to the lowest threshold."""
@@ -72,6 +72,8 @@ class Habits:
     """Whether pessimistic pruning may put a node's largest branch in its place."""
     pruning_slack: float = 0.0
     """In pessimistic pruning, the simpler tree wins unless it is predicted to make this many more errors."""
+    reg_lambda: float | None = None
+    """XGBoost's λ. With it, tests are scored by similarity, on rows that have `covers`."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,8 @@ class Recipe:
 
     @property
     def criterion(self) -> Criterion:
+        if self.habits.reg_lambda is not None:
+            return similarity_under(self.habits.reg_lambda)
         row = CRITERIA[self.impurity]
         return self.entropy if row.in_bits else row
 

@@ -43,7 +43,10 @@ class Summary(NamedTuple):
     """What the rows at each of some nodes add up to."""
 
     tally: Floats
-    """Class weights, or (weight, 0, squared error): a numeric target is measured from the node's own mean."""
+    """Class weights, or (weight, 0, squared error): a numeric target is measured from the node's own mean.
+
+    Rows with covers have (cover, sum of residuals, sum of squares).
+    """
     weight: Floats
     mean: Floats
     errors: Floats
@@ -68,4 +71,8 @@ def summarise(data: Dataset, rows: Rows, n_nodes: int) -> Summary:
     mean = origin + shift / np.where(weight > 0, weight, 1)
     errors = np.bincount(rows.node, rows.weight * squared_error(y, mean[rows.node]), n_nodes).astype(float)
     errors[errors < 1e-290] = 0  # too near the end of the floats to divide by
-    return Summary(np.stack([weight, np.zeros(n_nodes), errors]), weight, mean, errors)
+    tally = [weight, np.zeros(n_nodes), errors]
+    if data.covers is not None:
+        cover = np.bincount(rows.node, rows.weight * data.covers[rows.row], n_nodes)
+        tally = [cover, weight * mean, errors + weight * mean**2]
+    return Summary(np.stack(tally), weight, mean, errors)

@@ -31,6 +31,7 @@ class Stop(IntEnum):
     BY_HAND = 13
     UNDECIDED = 14
     LITTLE_VARIATION = 15
+    ENOUGH_LEAVES = 16
 
 
 def stop_at_once(nodes: Summary, depth: int, data: Dataset, recipe: Recipe) -> Ints:

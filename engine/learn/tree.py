@@ -54,6 +54,11 @@ class Tree:
     """Whether it was written down, so that no search lies behind its tests."""
     answerable: int | None = None
     """How many of the classes can be answers, if the last only holds errors of which the class was not told."""
+    in_ensemble: bool = False
+    drawn: Bools | None = None
+    """In a random forest, the attributes (across) that each node could choose among."""
+    outputs: Floats | None = None
+    """What boosting has each node answer, where that is not its mean."""
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __getitem__(self, index: int) -> "Node":
@@ -115,6 +120,8 @@ class Tree:
     @cached_property
     def answers(self) -> Floats:
         """What each node (down) would say as a leaf: class shares, or a mean. An empty one repeats its parent."""
+        if self.outputs is not None:
+            return self.outputs[:, None]
         weight = self.summary.weight
         source = np.where(weight > 0, np.arange(len(weight)), self.parent)
         while (hollow := (weight[source] == 0) & (source >= 0)).any():
@@ -132,14 +139,18 @@ class Tree:
 
     @cached_property
     def impurity(self) -> Floats:
+        """Where scores add up it is a node's total, which for XGBoost is minus its similarity."""
+        (impurity, size), tally = self.recipe.measure, self.summary.tally
         with np.errstate(invalid="ignore"):
-            return np.where(self.summary.weight > 0, self.recipe.measure.impurity(self.summary.tally), 0.0)
+            own = impurity(tally) * size(tally) if self.recipe.criterion.adds_up else impurity(tally)
+        return np.where(self.summary.weight > 0, own, 0.0)
 
     @cached_property
     def impurity_after(self) -> Floats:
-        """For each inner node, its children's impurities, weighted by size."""
+        """For each inner node, its children's impurities, weighted by size unless they add up."""
         weight, below = self.summary.weight, self.nodes[1:]
         parts = weighted(weight[below], np.where(weight > 0, weight, 1)[self.parent[below]], self.impurity[below])
+        parts = self.impurity[below] if self.recipe.criterion.adds_up else parts
         return np.bincount(self.parent[below], parts, len(weight)).astype(float)
 
     def remembered(self, key: Hashable, work: Callable[[], Result]) -> Result:
@@ -289,6 +300,11 @@ class Node:
 
     @property
     def mean(self) -> float:
+        return self.output if self.tree.outputs is None else float(self.tree.summary.mean[self.index])
+
+    @property
+    def output(self) -> float:
+        """The number that a leaf here would answer."""
         return float(self.tree.answers[self.index, 0])
 
     @property
@@ -306,7 +322,7 @@ class Node:
 
     @property
     def prediction(self) -> str | float:
-        return self.mean if self.tree.data.is_regression else self.tree.data.classes[self.label]
+        return self.output if self.tree.data.is_regression else self.tree.data.classes[self.label]
 
     def is_below_a_test_of(self, attribute: int) -> bool:
         return any(above.split.attribute == attribute for above in self.lineage[:-1])

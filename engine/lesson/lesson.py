@@ -9,6 +9,7 @@ import msgspec
 from ..data.choices import Choices
 from ..data.examples import examples
 from ..data.table import Given, Table
+from ..learn.ensembles.plan import PLANS, Kind, Plan
 from ..learn.prune.pruning import Pruner
 from ..learn.recipe import PRESETS, Pick, Preset, Recipe
 from ..practice.progress import Progress
@@ -16,7 +17,9 @@ from ..render.style import Style
 from .learning import FROM_CONCEPTS, Learning
 from .views import Manner, Views
 
-Page = Literal["learn", "data", "grow", "tree", "prune", "classify", "practice", "counts", "build", "compare", "share"]
+Page = Literal[
+    "learn", "data", "grow", "tree", "prune", "classify", "ensembles", "practice", "counts", "build", "compare", "share"
+]
 TABLES = "table", "validation", "test", "new_rows"
 
 
@@ -29,6 +32,7 @@ class Settings:
     recipe: Recipe = PRESETS["c45"]
     pruner: Pruner | None = None
     """None leaves it to `Study.pruner`."""
+    ensemble: Plan = field(default_factory=Plan)
     style: Style = field(default_factory=Style)
     other_forms: bool = False
     row: dict[str, str] | None = None
@@ -49,7 +53,9 @@ class Settings:
 
     @property
     def board(self) -> str:
-        """The key in `steps` of the board in view. Tree has others beside its diagram's."""
+        """The key in `steps` of the board in view. Tree has others beside its diagram's, and Grow a round's."""
+        if self.page == "grow" and self.views.grow.round:
+            return "round"
         view = self.views.tree
         return view.topic if self.page == "tree" and view.tab == "scores" else self.page
 
@@ -73,7 +79,13 @@ class Lesson(Settings):
         example = examples()[name]
         preset: Any = example.preset
         tables: dict[str, Any] = {"table": example.table, "validation": example.validation}
-        return cls(**tables, example=name, choices=example.choices, preset=preset, recipe=_recipe(preset, name))
+        lesson = cls(**tables, example=name, choices=example.choices, preset=preset, recipe=_recipe(preset, name))
+        return replace(lesson, ensemble=lesson.usual_plan(example.ensemble.get("kind", Plan.kind)))
+
+    def usual_plan(self, kind: Kind) -> Plan:
+        """That kind of ensemble, with the book's settings if the example's book works it out."""
+        book = examples()[self.example].ensemble if self.example else {}
+        return replace(PLANS[kind], **book) if book.get("kind") == kind else PLANS[kind]
 
     @property
     def settings(self) -> Settings:
@@ -92,6 +104,11 @@ class Lesson(Settings):
     @property
     def has_only_counts(self) -> bool:
         return self.given is not None and self.given.kind == "counts"
+
+    @property
+    def is_on_the_ensemble(self) -> bool:
+        """Whether commands and handouts are about the ensemble, and not about the single tree."""
+        return self.board in ("ensembles", "round") and not self.given
 
     @property
     def leaves_pruning_open(self) -> bool:
@@ -126,6 +143,10 @@ class Lesson(Settings):
             implied["example"] = None
         if changed & {"row", "use_pruned"}:
             implied["steps"] = {page: step for page, step in self.steps.items() if page not in ("tree", "classify")}
+        if "ensemble" in changed and changes["ensemble"].kind != self.ensemble.kind:
+            implied["steps"] = self.steps | {"ensembles": 0}
+        if self.board == "round" and changed & {"page", "table"}:  # Grow goes back to the single tree
+            implied["views"] = self.with_view("grow", round=None).views
         if "pruner" in changed:
             implied["steps"] = self.steps | {"prune": 0}
         if changed & {"table", "validation", "choices", "recipe"}:

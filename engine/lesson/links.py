@@ -16,7 +16,7 @@ from .lesson import Lesson, Settings
 from .saving import Plain, plain_settings
 from .views import Views
 
-_GROUPS = "choices", "recipe", "pruner", "style", "manner"
+_GROUPS = "choices", "recipe", "pruner", "ensemble", "style", "manner"
 _VIEWS = tuple(each.name for each in fields(Views))
 _SINGLES = "other_forms", "row", "use_pruned", "moves", "rounds", "page"
 _USUAL_PRUNING = "prune.usual"

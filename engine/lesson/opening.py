@@ -69,6 +69,8 @@ def study_with(lesson: Lesson, given: Mapping[str, Any], tables: Mapping[str, Ta
     if given.get("class_counts"):
         choices = replace(choices, target=None, task=None)
     lesson = replace(lesson, choices=overruled(choices, given), style=overruled(lesson.style, given), **rows)
+    if lesson.is_on_the_ensemble:  # a command or a call says for itself whether it wants that
+        lesson = lesson.revised(page="tree")
     study, pruner = Study(lesson), lesson.pruner
     if "preset" in given and given["preset"] not in PRESETS:
         raise Refusal("api.no_such_preset", name=given["preset"], names=tuple(PRESETS))

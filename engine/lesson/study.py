@@ -295,10 +295,13 @@ def row_of(table: Table, number: int) -> dict[str, str]:
 
 def predictions(tree: Tree, values: Floats, glossary: Glossary = NO_LABELS) -> pd.DataFrame:
     """`prediction` and, for classes, `p(<class>)`, for rows encoded as in `Dataset.values`."""
-    answers, classes = predict(tree, values), list(map(glossary.of_class, tree.data.classes))
-    said = verdicts(tree, answers)
+    answers = predict(tree, values)
+    return prediction_table(list(map(glossary.of_class, tree.data.classes)), verdicts(tree, answers), answers)
+
+
+def prediction_table(classes: list[str], said: Floats, answers: Floats) -> pd.DataFrame:
     shares = {f"p({name})": answers[:, index] for index, name in enumerate(classes)}
-    return pd.DataFrame({"prediction": pd.Index(classes).take(said) if classes else said, **shares})
+    return pd.DataFrame({"prediction": pd.Index(classes).take(said.astype(int)) if classes else said, **shares})
 
 
 def with_predictions(table: Table, predicted: pd.DataFrame) -> pd.DataFrame:

@@ -51,6 +51,12 @@ class DataView:
 
 
 @dataclass(frozen=True)
+class GrowView:
+    round: PageNumber | None = None
+    """The round of the ensemble whose tree stands in for the single tree."""
+
+
+@dataclass(frozen=True)
 class TreeView:
     tab: TreeTab = "diagram"
     unfolded: Annotated[tuple[tuple[int, ...], ...], Meta(max_length=MOST_UNFOLDED)] = ()
@@ -89,6 +95,8 @@ class PracticeView:
     same_columns: bool = False
     judging: bool = False
     """Whether the round is on how good the tree is, and not on growing it."""
+    ensemble: bool = False
+    """Whether it is on the lesson's ensemble."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +147,7 @@ class ShareView:
 @dataclass(frozen=True)
 class Views:
     data: DataView = DataView()
+    grow: GrowView = GrowView()
     tree: TreeView = TreeView()
     prune: PruneView = PruneView()
     classify: ClassifyView = ClassifyView()

@@ -23,6 +23,10 @@ Skill = Literal[
     "precision_recall",
     "f1",
     "roc",
+    "resample",
+    "adaboost",
+    "gradient",
+    "similarity",
 ]
 Blocks = tuple[Block, ...]
 

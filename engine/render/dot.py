@@ -12,7 +12,7 @@ import numpy as np
 
 from ..explain.blocks import Diagram
 from ..explain.names import branch_label, label, prediction, size_of
-from ..explain.terms import count
+from ..explain.terms import count, fine
 from ..learn.tree import Node
 from .style import ACCENT, Style, class_colour, tint
 from .writer import Writer
@@ -87,8 +87,10 @@ def node_words(node: Node, write: Writer, folded: bool) -> tuple[str, list[str]]
     tree = node.tree
     title = write.inline(prediction(node) if node.is_leaf else tree.data.attributes[node.split.attribute].name)
     if tree.data.is_regression:
-        with_mean = write("tree.rows_and_mean", count=count(node.weight), mean=prediction(node))
+        with_mean = write("tree.rows_and_mean", count=count(node.weight), mean=fine(node.mean))
         notes = [write.inline(size_of(node)) if node.is_leaf else with_mean]
+        if tree.recipe.criterion.adds_up:
+            notes = [write.inline(size_of(node)), write("ensemble.similarity", value=fine(-tree.impurity[node.index]))]
     else:
         notes = [_counts(node, write) if node.weight else _no_counts(node, write)]
     if folded:

@@ -205,11 +205,23 @@ def plane_html(plane: Plane, write: "ScreenWriter") -> str:
         outline = OUTLINES[label % SHAPES]
         marks = "".join(f"M{100 * x:.1f} {100 - 100 * y:.1f}{outline}" for x, y, own in plane.points if own == label)
         shapes.append(f'<path d="{marks}" fill="{class_colour(label)}" stroke="{class_colour(label)}"/>')
+    if plane.curve:
+        sticks = "".join(f"M{100 * x:.1f} {100 - 100 * y:.1f}V{100 - 100 * end:.1f}" for x, y, end in plane.sticks)
+        corners = " ".join(f"{100 * x:.1f},{100 - 100 * y:.1f}" for x, y in plane.curve)
+        shapes.append(f'<path class="ct-sticks" d="{sticks}"/><polyline points="{corners}"/>')
     line = ""
+    if plane.dots:
+        dots = "".join(_dot(dot, f";left:{dot.place:.1%};top:{1 - dot.height:.1%}") for dot in plane.dots)
+        line = f'<div class="ct-scatter" data-dots="{_dot_size(len(plane.dots))}"><div>{dots}</div></div>'
     if plane.trial and plane.focus:
         side, at = plane.trial[0], _readings(plane.trial[1])
         ends = [at if place // 2 == side else np.full_like(at, end) for place, end in enumerate(plane.focus)]
         line = f"<i{_moving_style(dict(zip(('left', 'right', 'bottom', 'top'), ends, strict=True)), write)}></i>"
-    across, up = (f"<small>{write.inline(name)}</small>" for name in plane.axes)
+    across, up = (write.inline(name) for name in plane.axes)
+    if plane.ends:
+        across, up = (
+            f"<span>{write.inline(low)}</span><span>{name}</span><span>{write.inline(high)}</span>"
+            for name, (low, high) in zip((across, up), (plane.ends[0], plane.ends[1][::-1]), strict=True)
+        )
     drawing = f'<svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">{"".join(shapes)}</svg>'
-    return f"{up}<div>{drawing}{line}</div>{across}"
+    return f"<small>{up}</small><div>{drawing}{line}</div><small>{across}</small>"

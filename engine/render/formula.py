@@ -32,7 +32,8 @@ class Typesetter:
             case "times":
                 if plain := _unsigned(term):
                     return self.minus() + part(plain)
-                side_by_side = _binding(rest[0]) == SUM or rest[0].kind in (*LOGARITHMS.values(), "sqrt")
+                is_bracketed = bool(rest[0].operands) and _binding(rest[0]) == SUM
+                side_by_side = is_bracketed or rest[0].kind in (*LOGARITHMS.values(), "sqrt")
                 return part(first, PRODUCT) + self.times(side_by_side) + part(rest[0], PRODUCT)
             case "over" if self.stacks_fractions:
                 return self.fraction(part(first), part(rest[0]))
@@ -41,6 +42,8 @@ class Typesetter:
             case "power":
                 small = self.formula(rest[0]) if not rest[0].operands else "/".join(map(part, rest[0].operands))
                 return self.power(part(first, ATOM), small)
+            case "exp":
+                return self.power(self.words_in_maths("e"), part(first))
             case "negative":
                 return self.minus() + part(first, PRODUCT)
             case "log2" | "ln" | "lg":

@@ -19,6 +19,7 @@ _SPECIAL = {
 _SIGNS = {
     **{"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "∈": r"\in", "∉": r"\notin", "→": r"\to", "−": "-"},
     **{"α": r"\alpha", "χ": r"\chi", "Δ": r"\Delta", "ȳ": r"\bar y", "ŷ": r"\hat y", "²": "{}^2", "₂": "{}_2"},
+    **{"ε": r"\varepsilon", "λ": r"\lambda", "γ": r"\gamma", "Σ": r"\Sigma"},
     **{"×": r"\times", "√": r"\surd", "✓": r"\surd", "✗": r"\times", "…": r"\dots"},
 }
 _ESCAPES = str.maketrans(_SPECIAL | {sign: f"${command}$" for sign, command in _SIGNS.items()})

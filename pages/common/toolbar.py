@@ -52,7 +52,7 @@ def show_toolbar() -> None:
         if not state.lesson().given:
             _slides_gini_switch()
             _options_menu()
-        _about_menu()
+        about_menu()
 
 
 def table_picker() -> None:
@@ -237,7 +237,7 @@ def _program_picker() -> None:
     bound(st.selectbox, say("options.program"), "program", preset, _use_preset, **how)
 
 
-def _about_menu() -> None:
+def about_menu() -> None:
     lesson = state.lesson()
     if lesson.example is None:
         return

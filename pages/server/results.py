@@ -10,6 +10,8 @@ import msgspec
 import pandas as pd
 
 from engine.data.prepare import NewRows, Prepared
+from engine.explain.ensembles.account import Account
+from engine.explain.ensembles.run import Run
 from engine.explain.prune.pruning import PruningSteps
 from engine.learn.tree import Tree
 from engine.render.frames import Frame
@@ -66,6 +68,11 @@ def rough_bytes(result: object) -> int:
         case Tree():
             layouts = min(20_000 * len(result.stop), 3 * MEGABYTE // 2)
             return layouts + 200 * len(result.stop) + TREE_BYTES_A_CELL * result.seen.values.size
+        case Account(run=Run(ensemble=ensemble)):
+            # The trees of boosting share one table, and have a target or weights of their own.
+            arrays = {id(each): each for tree in ensemble.trees for each in (tree.data.values, tree.seen.values)}
+            trees = sum(50_000 + 200 * len(tree.stop) + 24 * len(tree.data) for tree in ensemble.trees)
+            return trees + sum(each.nbytes for each in arrays.values())
         case PruningSteps():
             return 100_000 + 200 * len(result.pruning.full.stop)
         case Frame():

@@ -8,9 +8,7 @@ from pytest import approx
 
 from engine.data.sampling import folds, hold_out
 from engine.learn.classify import predict
-from engine.learn.ensembles.forest import grow_forest
 from engine.learn.evaluate import evaluate, importance
-from engine.learn.experiments import Vote
 from engine.learn.grow import grow
 from engine.learn.prune.pruning import PRUNERS, Pruner, Pruning, cross_validate
 from engine.learn.recipe import CART, ID3, PRESETS
@@ -121,17 +119,3 @@ def test_a_row_whose_weight_is_no_count_is_held_out_whole():
 def test_a_part_whose_weights_happen_to_be_whole_has_no_counts():
     data = replace(dataset({"x": [1, 2, 3]}, "pqq"), given_weights=np.array([0.5, 2, 4]))
     assert data.take(np.array([1, 2])).n_rows == 2
-
-
-def test_resamples_draw_the_copies_of_a_row_one_by_one():
-    data = weighed(random_table(1, rows=(20, 20), gaps=(0,))[0], 1)
-    assert Vote.on(data, False).errors == approx(Vote.on(repeated(data), False).errors, nan_ok=True)
-
-
-def test_a_forest_grows_on_the_weights_and_is_judged_by_them():
-    data = weighed(random_table(1, rows=(40, 40), gaps=(0,))[0], 2)
-    forest = grow_forest(data, 1)
-    (tree,), left_out = forest.trees, data.take(np.flatnonzero(forest.left_out[0]))
-    assert tree.root.weight == data.weights[tree.data.row_numbers - 1].sum()
-    assert forest.out_of_bag()[0] == approx(evaluate(tree, repeated(left_out)).loss.mean())
-    assert forest.out_of_bag()[0] != approx(evaluate(tree, left_out).loss.mean())

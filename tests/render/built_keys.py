@@ -17,6 +17,7 @@ from engine.explain.path.course import PLACES, ChapterName, showing
 from engine.explain.study.comparison import GROWTH_SETTINGS
 from engine.explain.tree.measures import MEASURES
 from engine.learn.criteria import CRITERIA
+from engine.learn.ensembles.plan import PLANS
 from engine.learn.prune.pruning import PRUNERS
 from engine.learn.recipe import PRESETS, Categories, ChoiceRule, Cost, Missing, Thresholds
 from engine.learn.stopping import Stop
@@ -73,7 +74,9 @@ VALUES = [value for name, kind in RECIPE_CHOICES.items() if name != "impurity" f
 IN_WORDS = "accuracy", "agreement", "average_gain", "filled_mean", "mean_squared_error", "predicted_errors"
 IN_WORDS += "error_limit", "estimated_rate", "expected_error", "penalised_errors", "standard_error"
 """The quantities that have no symbol."""
-IN_WORDS += ("tree_error",)
+IN_WORDS += "tree_error", "cover", "output", "squared_loss", "log_loss", "left_out", "out_of_bag_error"
+IN_WORDS += "out_of_bag_rmse", "mean_probability", "ensemble_mean"
+PLAN_SETTINGS = {name for plan in PLANS.values() for name in plan.settings}
 HELD = "test", "validation"
 SUBJECTS = "columns", "options", "rows"
 ACTIONS = "collapse", "keep"
@@ -93,7 +96,12 @@ BUILT = {
     "classify.*": (*get_args(Missing), *get_args(views.ClassifyTab)),
     "classify.filled_*": ("mean", "mode"),
     "compare.setting_*": ("categories", "choice", "impurity", "j48", "limits", "missing", "rounding"),
-    "criteria.*": [f"{name}.{part}" for name in CRITERIA for part in CRITERION_PARTS],
+    "criteria.*": [f"{name}.{part}" for name in CRITERIA for part in CRITERION_PARTS]
+    + [f"similarity.{part}" for part in ("name", "name_lower", "gain", "gain_lower", "node", "rule")],
+    "ensemble.*": ACTIONS,
+    "ensemble.help.*": PLAN_SETTINGS,
+    "ensemble.setting.*": PLAN_SETTINGS,
+    "ensembles.*": [f"{kind}.{part}" for kind in PLANS for part in ("name", "idea", "rule")],
     "data.*": (),  # only to recognise notes that are made elsewhere
     "data.guessed_*": get_args(CountKind),
     "data.roles_*": get_args(CountKind),
@@ -152,7 +160,7 @@ BUILT = {
     "stop.reason_*": (
         *(stop.name.lower() for stop in Stop if stop != Stop.NO),
         *("equal_targets", "no_allowed_gain", "no_attributes", "no_gain_after_penalty"),
-        *("few_rows_by_weight", "light_by_weight"),
+        *("no_similarity_gained", "few_rows_by_weight", "light_by_weight"),
     ),
     "story.go_*": ONWARD,
     "symbols.*": (

@@ -14,13 +14,14 @@ from random_cases import dataset, random_table
 
 from engine.data.dataset import Column
 from engine.explain.blocks import Equation, Grid
+from engine.explain.ensembles.roots import about_roots
 from engine.explain.path.overfitting import noise_scene
 from engine.explain.study.comparison import compared_recipe, standings, unlike_grow
 from engine.explain.study.disagreement import agreement, disagreements, side_blocks
-from engine.explain.study.instability import about_roots
-from engine.learn import experiments
 from engine.learn.classify import rows_at
-from engine.learn.experiments import TRAINING_ROWS, Overfitting, Vote, assess, noisy_disc
+from engine.learn.ensembles.forest import grow_forest
+from engine.learn.ensembles.plan import Plan
+from engine.learn.experiments import TRAINING_ROWS, Overfitting, assess, noisy_disc
 from engine.learn.grow import grow
 from engine.learn.recipe import PRESETS, Pick
 from engine.learn.splits import Kind
@@ -210,22 +211,21 @@ def drawn_root(tree):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_forests(seed, monkeypatch):
-    monkeypatch.setattr(experiments, "TREES", 3)  # so that every tree is one of those drawn
+def test_forests(seed):
     data, _ = random_table(seed, regression=seed % 4 == 3, rows=(2, 25), kinds="ccd")
-    bagging, forest = Vote.on(data, False, seed), Vote.on(data, True, seed)
-    for shown in bagging, forest:
-        if any(shown.roots):
-            said, roots = Writer().inline(about_roots(shown)), set(map(drawn_root, shown.first_trees))
+    for shown in (grow_forest(data, Plan(kind, rounds=3, seed=seed)) for kind in ("bagging", "forest")):
+        if any(tree.depth for tree in shown.trees):
+            said, roots = Writer().inline(about_roots(shown)), set(map(drawn_root, shown.trees))
             assert ("the same test at the root" in said) == (len(roots) == 1)
             assert ("disagree even at the root" in said) == (len({attribute for attribute, _ in roots}) > 1)
 
 
 @pytest.mark.parametrize("example", ["lihang_regression", "c45_pruning_subtree"])
 def test_one_attribute_makes_no_false_agreement(example):
-    assert "the same test" not in Writer().inline(about_roots(Vote.on(rows_of(example), False)))
+    assert "the same test" not in Writer().inline(about_roots(grow_forest(rows_of(example), Plan(rounds=30))))
 
 
 def test_roots_that_do_agree_are_said_to():
     data = dataset({"x": [1] * 20 + [2] * 20, "z": [1, 2] * 20}, [0] * 20 + [1] * 20)
-    assert "All 30 trees make the same test at the root, x ≤ 1.5" in Writer().inline(about_roots(Vote.on(data, False)))
+    forest = grow_forest(data, Plan(rounds=30))
+    assert "All 30 trees make the same test at the root, x ≤ 1.5" in Writer().inline(about_roots(forest))

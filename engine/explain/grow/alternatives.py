@@ -23,7 +23,7 @@ def options_grid(contest: Contest, working: Working, options: Options) -> Grid:
     chosen = options.place_of(working.split)
     window = around(chosen, len(scores))
     splits = contest.placed(options, list(window))
-    may_switch = contest.candidates[working.split.attribute].tied and not contest.node.is_leaf
+    may_switch = contest.candidates[working.split.attribute].tied and not (contest.node.is_leaf or tree.in_ensemble)
 
     def line(place: int, split: Split) -> Line:
         test: Inline = cut(split, tree.data.attributes[split.attribute])

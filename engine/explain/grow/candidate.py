@@ -59,7 +59,8 @@ def why_unusable(contest: Contest, attribute: int) -> Message:
     if numeric and tree.recipe.habits.widens_sides:
         known = contest.rows.weight[~np.isnan(tree.seen.values[attribute, contest.rows.row])].sum(keepdims=True)
         least = j48.least_side(known, len(tree.data.classes), tree.recipe.min_branch_rows, tree.data.lightest)[0]
-    return Message("grow.unusable_small", least=count(least))
+    key = "ensemble.unusable_cover" if tree.recipe.criterion.adds_up else "grow.unusable_small"
+    return Message(key, least=count(least))
 
 
 def candidate_blocks(contest: Contest, working: Working, other_forms: bool) -> tuple[list[Block], list[Block]]:
@@ -133,7 +134,9 @@ def count_table(working: Working, with_formulas: bool = True) -> Grid:
 
     def line(branch: int) -> Line:
         counts = [working.class_count(branch, index) for index in classes]
-        if data.is_regression:
+        if working.criterion.adds_up:
+            counts = [working.residuals(branch), working.cover(branch)]
+        elif data.is_regression:
             counts = [working.size(branch), working.mean(branch), working.errors(branch)]
         if not table.weight[branch]:
             return Line((working.branch_name(branch), *counts, Message("grow.no_rows")), "faint")
@@ -142,7 +145,9 @@ def count_table(working: Working, with_formulas: bool = True) -> Grid:
 
     branches = range(len(table.weight)) if len(table.weight) <= WRITTEN_BRANCHES else working.taken
     header: list[Inline] = [labels(data)[index] for index in classes]
-    if data.is_regression:
+    if working.criterion.adds_up:
+        header = [Message("quantity.residuals"), Message("quantity.cover")]
+    elif data.is_regression:
         header = [Message("rows.rows"), Message("quantity.mean"), Message("quantity.squared_error")]
     lines = (*map(line, branches[:WRITTEN_BRANCHES]), *left_out(len(branches) - WRITTEN_BRANCHES))
     return Grid((data.attributes[working.split.attribute].name, *header, working.criterion.words("name")), lines)
@@ -157,8 +162,8 @@ def _opening(contest: Contest, working: Working, options: Options | None) -> Say
         return Say(Message("grow.try_number", attribute=name), "rule")
     if _is_grouped(contest, split):
         return Say(Message("grow.try_groups", attribute=name), "rule")
-    measure = working.criterion.words("name_lower")
-    return Say(Message("grow.try_values", attribute=name, measure=measure), "rule", general=True)
+    key = "ensemble.try_values" if working.criterion.adds_up else "grow.try_values"
+    return Say(Message(key, attribute=name, measure=working.criterion.words("name_lower")), "rule", general=True)
 
 
 def _best_test(contest: Contest, working: Working, options: Options | None) -> list[Block]:
@@ -169,6 +174,7 @@ def _best_test(contest: Contest, working: Working, options: Options | None) -> l
     if split.kind == Kind.THRESHOLD and options:
         allowed = int((~np.isnan(options.after)).sum())
         key = "grow.best_cut" if allowed == len(options.after) else "grow.best_allowed_cut"
+        key = "ensemble.best_cut" if working.criterion.adds_up else key
         shown = cut(split, contest.node.tree.data.attributes[split.attribute])
         return [Say(Message(key, count=allowed, cut=shown, measure=working.criterion.words("name_lower")), "result")]
     if _is_grouped(contest, split):

@@ -108,7 +108,7 @@ def candidate_pictures(contest: Contest, attributes: Iterable[int]) -> list[Bloc
     usable = [attribute for attribute in attributes if not np.isnan(candidates[attribute].gain)]
     best = sorted(usable, key=lambda attribute: (attribute != winner, -candidates[attribute].gain))[:PICTURED]
     pictures = tuple(small_picture(working_of(contest, attribute), SMALL_PICTURE_DOTS) for attribute in sorted(best))
-    if len(pictures) < 2:
+    if len(pictures) < 2 or contest.node.tree.recipe.criterion.adds_up:
         return []
     key = Message("picture.green_area", measure=contest.node.tree.recipe.criterion.words("name_lower"))
     ceiling = max(picture.ceiling for picture in pictures)
@@ -142,6 +142,8 @@ def _remark(contest: Contest, candidate: Candidate, wins: bool) -> Inline:
         return Message("grow.chosen")
     if np.isnan(candidate.score):
         return Message("grow.no_average" if np.isnan(contest.ranking.average_gain[0]) else "grow.below_average")
+    if candidate.tied and contest.node.tree.in_ensemble:
+        return "" if contest.node.is_leaf else Message("grow.tied_attribute", take="")
     if candidate.tied and not contest.node.is_leaf:
         take = Link(Message("grow.take"), action=("pick", contest.node.index, candidate.split.attribute))
         return Message(

@@ -60,6 +60,7 @@ class Growth:
         uses_up = tree.splits.records["kind"][tree.split_of] == Kind.MULTIWAY
         for level in tree.levels[1:]:
             left[level] = (left[tree.parent[level]] - uses_up[tree.parent[level]]).clip(min=0)
+        left = left if tree.drawn is None else tree.drawn.sum(axis=1)
         return np.append(0, np.where(tree.children.count, left + 2, 1)[self.order].cumsum())
 
     @cached_property
@@ -89,7 +90,9 @@ class Growth:
         return self.steps_of(self.node_at(step).index)
 
     def attributes_at(self, node: Node) -> list[int]:
-        """An attribute that has had a branch for each value has nothing more to say below."""
+        """An attribute that has had a branch for each value has nothing more to say below. A forest draws a few."""
+        if self.tree.drawn is not None:
+            return list(map(int, self.tree.drawn[node.index].nonzero()[0]))
         used = {above.split.attribute for above in node.lineage[:-1] if above.split.kind == Kind.MULTIWAY}
         return [attribute for attribute in range(len(self.tree.data.attributes)) if attribute not in used]
 

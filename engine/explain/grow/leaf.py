@@ -11,7 +11,7 @@ from ..blocks import Block, Grid, Inline, Line, Link, Say, Share
 from ..names import labels, leading_classes, prediction, some_of, test_name
 from ..row_tables import rows_in
 from ..terms import Which, count, given
-from ..working import FEW_CLASSES, mean_and_squares, node_impurity, pairwise_gini
+from ..working import FEW_CLASSES, mean_and_squares, node_impurity, pairwise_gini, residuals_and_cover
 from .choice import ranking_grid
 from .stopping_rules import rule_blocks, variation_lines
 
@@ -29,6 +29,11 @@ def node_blocks(contest: Contest, other_forms: bool) -> list[Block]:
     data = node.tree.data
     if not node.index:
         blocks += (Say(remark, "aside") for remark in weight_remarks(data, node.tree.recipe))
+    if not node.index and data.worked_out and data.is_regression:
+        blocks.append(Say(Message("ensemble.residual_target"), "aside"))
+    if node.tree.drawn is not None:
+        drawn = tuple(data.attributes[at].name for at in node.tree.drawn[node.index].nonzero()[0])
+        blocks.append(Say(Message("ensemble.drawn_here", attributes=some_of(drawn))))
     if (contest.rows.weight != data.weights[contest.rows.row]).any():
         blocks.append(Say(Message("grow.fractional_rows"), "aside"))
     return blocks
@@ -38,7 +43,12 @@ def weight_remarks(data: Dataset, recipe: Recipe) -> list[Message]:
     """How the table's own counts or weights enter the arithmetic."""
     if not data.has_proportions:
         return [Message("grow.counted_rows")] if data.has_counts else []
-    counts_rows = recipe.min_node_rows or recipe.min_branch_rows or recipe.significance or recipe.habits.penalises_cuts
+    counts_rows = (
+        recipe.min_node_rows
+        or (recipe.min_branch_rows and not recipe.criterion.adds_up)
+        or recipe.significance
+        or recipe.habits.penalises_cuts
+    )
     one_row = [Message("grow.one_row", weight=given(data.lightest))] if counts_rows else []
     return [Message("grow.weighted_rows"), *one_row]
 
@@ -56,6 +66,8 @@ def summary_blocks(contest: Contest) -> list[Block]:
 def tally_blocks(contest: Contest) -> list[Block]:
     """What the impurity is worked out from: the class counts, or the mean and the squared error."""
     node = contest.node
+    if node.tree.recipe.criterion.adds_up:
+        return [*residuals_and_cover(node, contest.rows)]
     if node.tree.data.is_regression:
         return [*mean_and_squares(node, contest.rows)]
     present = [label for label in labels(node.tree.data) if node.counts[label.index] or len(node.counts) <= FEW_CLASSES]
@@ -86,7 +98,7 @@ def leaf_blocks(contest: Contest, attributes: list[int], n_validation: float) ->
         blocks += rule_blocks(contest, n_validation)
     if node.stop != Stop.UNDECIDED:
         blocks.append(Say(_answer(node), "verdict"))
-    if node.stop == Stop.NO_GAIN:
+    if node.stop == Stop.NO_GAIN and not node.tree.in_ensemble:
         blocks.append(Say(Link(Message("stop.split_anyway"), action=("split_anyway", node.index)), "aside"))
     if node.stop == Stop.FEW_ROWS and not node.index:
         blocks.append(Say(Message("stop.table_too_small"), "aside"))
@@ -122,6 +134,8 @@ def reason(node: Node, attributes: list[int]) -> Message:
 
 def _no_gain(tree: Tree) -> str:
     """Where the recipe rules some tests out, only the others are known to gain nothing."""
+    if tree.recipe.criterion.adds_up:
+        return "no_similarity_gained"
     if tree.recipe.habits.penalises_cuts and any(column.is_numeric for column in tree.data.attributes):
         return "no_gain_after_penalty"
     return "no_allowed_gain" if tree.recipe.min_branch_rows else "no_gain"
@@ -133,6 +147,9 @@ def _answer(node: Node) -> Message:
         return Message("given.labelled_by_hand", answer=answer, errors=count(node.errors), count=count(node.weight))
     if node.stop == Stop.EMPTY:
         return Message("stop.answer_parent", answer=answer)
+    if node.tree.outputs is not None:
+        key = "ensemble.leaf_output_with_lambda" if node.tree.recipe.criterion.adds_up else "ensemble.leaf_output"
+        return Message(key, answer=answer)
     if node.tree.data.is_regression:
         return Message("stop.answer_mean", answer=answer)
     if node.stop == Stop.PURE:

@@ -5,11 +5,22 @@ from typing import Literal, NamedTuple
 
 from ...messages import Message
 from ..blocks import Block, Inline, Link, Say
-from . import cutting, gaining, gaps, mixing, overfitting, trees
+from . import cutting, ensembles, gaining, gaps, mixing, overfitting, trees
 from .screens import Chapter, Door, Scene, Screen
 
 ChapterName = Literal[
-    "tree", "question", "entropy", "gain", "growing", "gain_ratio", "gini", "numbers", "pruning", "missing", "forests"
+    "tree",
+    "question",
+    "entropy",
+    "gain",
+    "growing",
+    "gain_ratio",
+    "gini",
+    "numbers",
+    "pruning",
+    "missing",
+    "forests",
+    "boosting",
 ]
 CHAPTERS: dict[ChapterName, Chapter] = {
     "tree": trees.TREE,
@@ -22,10 +33,12 @@ CHAPTERS: dict[ChapterName, Chapter] = {
     "numbers": cutting.NUMBERS,
     "pruning": overfitting.PRUNING,
     "missing": gaps.GAPS,
-    "forests": overfitting.FORESTS,
+    "forests": ensembles.FORESTS,
+    "boosting": ensembles.BOOSTING,
 }
 DOORS: dict[str, Door] = {name: chapter.door for name, chapter in CHAPTERS.items()}
 DOORS["regression"] = Door("grow", "lihang_regression", "cart")
+DOORS["compare"] = Door("compare", "penguins", "cart")
 LETTERS = "abcd"
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from ...learn.ensembles.plan import Kind as EnsembleKind
 from ...learn.recipe import Preset
 from ..blocks import Block, Diagram, Inline, Plane, Sorting
 
@@ -99,6 +100,7 @@ class Door:
     node: tuple[int, ...] = ()
     step: int | None = None
     """On Grow, which of the node's steps."""
+    ensemble: EnsembleKind | None = None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 Each column is sorted once, at the root. Dealing its rows out to the children in that order leaves them sorted too.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple, Self
@@ -79,12 +79,11 @@ class Frontier:
     columns: list[SortedColumn]
 
     @classmethod
-    def single(cls, data: Dataset, rows: Rows, node: int = 0) -> Self:
+    def single(cls, data: Dataset, rows: Rows, node: int = 0, columns: Iterable[SortedColumn] | None = None) -> Self:
         rows = rows._replace(node=np.zeros_like(rows.node))
-        columns = [
-            SortedColumn.of(data.values[index].take(rows.row), column) for index, column in enumerate(data.attributes)
-        ]
-        return cls(data, np.array([node]), summarise(data, rows, 1), rows, columns)
+        if columns is None:
+            columns = map(SortedColumn.of, (values.take(rows.row) for values in data.values), data.attributes)
+        return cls(data, np.array([node]), summarise(data, rows, 1), rows, list(columns))
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -114,17 +113,22 @@ class Frontier:
         """What a score of 1 is worth at each node. Numeric targets are standardised, to make ties relative."""
         if not self.data.is_regression:
             return np.ones(len(self))
+        if self.data.covers is not None:  # the search scores a test for each row, and XGBoost for them all
+            return self._variance * self.summary.weight
         own: Floats = measure.impurity((1, 0, self._variance))
         return own
 
     @cached_property
     def _variance(self) -> Floats:
-        return np.where(self.summary.errors > 0, self.summary.errors / self.summary.weight, 1.0)
+        squares = self.summary.tally[2]
+        return np.where(squares > 0, squares / self.summary.weight, 1.0)
 
     @cached_property
     def target(self) -> Labels | Deviations:
         y, node = self.data.y[self.rows.row], self.rows.node
         weight = None if (self.rows.weight == 1).all() else self.rows.weight
+        if self.data.covers is not None:
+            return Deviations(y / np.sqrt(self._variance)[node], weight, self.data.covers[self.rows.row])
         if self.data.is_regression:
             return Deviations((y - self.summary.mean[node]) / np.sqrt(self._variance)[node], weight)
         n_classes = len(self.data.classes)

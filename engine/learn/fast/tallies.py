@@ -44,9 +44,12 @@ class Deviations:
 
     deviation: Floats
     weight: Floats | None
+    cover: Floats | None = None
+    """XGBoost measures from 0, and takes each row's size to be its weight times this."""
 
     def take(self, which: Ints) -> "Deviations":
-        return Deviations(self.deviation.take(which), None if self.weight is None else self.weight.take(which))
+        weight, cover = (None if each is None else each.take(which) for each in (self.weight, self.cover))
+        return Deviations(self.deviation.take(which), weight, cover)
 
     def tally(self, group: Ints, n_groups: int) -> Floats:
         """Weight, sum and sum of squares (down) of each group (across)."""
@@ -63,4 +66,6 @@ class Deviations:
         weight[:] = 1 if self.weight is None else self.weight
         np.multiply(weight, self.deviation, out=linear)
         np.multiply(linear, self.deviation, out=squares)
+        if self.cover is not None:
+            weight *= self.cover
         return tally

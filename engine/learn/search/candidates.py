@@ -28,8 +28,8 @@ def score(found: Found, whole: Floats, recipe: Recipe) -> tuple[Floats, Floats]:
 def gain_of(known: Floats, after: Floats, whole: float | Floats, recipe: Recipe) -> Floats:
     """The gain of tests that place the rows tallied in `known`, out of `whole`, and leave the impurity `after`."""
     impurity, size = recipe.measure
-    gains: Floats = discounted(gain(impurity(known), after), size(known), whole).clip(min=0)
-    return gains
+    gains: Floats = discounted(gain(impurity(known), after), size(known), whole)
+    return gains if recipe.criterion.adds_up else gains.clip(min=0)  # λ can make a split lose
 
 
 def remaining_impurity(left: Floats, right: Floats, least: float | Floats, recipe: Recipe) -> Floats:

@@ -77,7 +77,9 @@ class Contest:
 
     @cached_property
     def ranking(self) -> Ranking:
-        return rank(Frontier.single(self.node.tree.seen, self.rows, self.node.index), self.node.tree.recipe)
+        tree = self.node.tree
+        ranking = rank(Frontier.single(tree.seen, self.rows, self.node.index), tree.recipe)
+        return ranking if tree.drawn is None else ranking.among(tree.drawn[self.node.index])
 
     @cached_property
     def candidates(self) -> list[Candidate]:

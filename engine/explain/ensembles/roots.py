@@ -2,42 +2,30 @@
 
 from collections import Counter
 
-import numpy as np
-
 from ...data.dataset import Dataset
-from ...learn.experiments import Vote
+from ...learn.ensembles.forest import Forest
 from ...learn.splits import Kind, Split
 from ...messages import Message
-from ..blocks import Diagram, Inline
+from ..blocks import Inline
 from ..names import branch_label, condition, some_of
 
-DRAWN_LEVELS = 3
 LISTED_ROOTS = 4
 
 
-def first_diagrams(vote: Vote) -> list[Diagram]:
-    """The tops of the forest's first trees."""
-    tops = [tuple(np.concatenate(tree.levels[:DRAWN_LEVELS]).tolist()) for tree in vote.first_trees]
-    return [
-        Diagram(tree, top, caption=Message("forest.resample", number=number))
-        for number, (tree, top) in enumerate(zip(vote.first_trees, tops, strict=True), 1)
-    ]
-
-
-def about_roots(vote: Vote) -> Message:
+def about_roots(forest: Forest) -> Message:
     """Whether the trees differ in their first attribute, or else in how they divide it, or in neither."""
-    data = vote.data
+    data, roots = forest.data, [tree.root.split if tree.depth else None for tree in forest.trees]
     names = Counter[Inline](
-        data.attributes[split.attribute].name if split else Message("forest.no_split") for split in vote.roots
+        data.attributes[split.attribute].name if split else Message("forest.no_split") for split in roots
     )
     if len(names) > 1:
-        return Message("forest.roots_differ", count=len(vote.roots), roots=_tallied(names))
-    splits = [split for split in vote.roots if split]
+        return Message("forest.roots_differ", count=len(roots), roots=_tallied(names))
+    splits = [split for split in roots if split]
     alike = {_essence(split): split for split in splits}
     tests = Counter(_spelt_out(data, alike[_essence(split)]) for split in splits)
     if len(tests) > 1:
-        return Message("forest.roots_divide", count=len(vote.roots), name=next(iter(names)), roots=_tallied(tests))
-    return Message("forest.roots_agree", count=len(vote.roots), test=next(iter(tests)))
+        return Message("forest.roots_divide", count=len(roots), name=next(iter(names)), roots=_tallied(tests))
+    return Message("forest.roots_agree", count=len(roots), test=next(iter(tests)))
 
 
 def _essence(split: Split) -> float | frozenset[frozenset[int]]:

@@ -1,0 +1,1 @@
+"""An ensemble as steps, round by round."""
