@@ -1,23 +1,25 @@
 """Where a step's parts go on a slide: its pictures on the left, and its arithmetic on the right."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
-from ...explain.blocks import Block, Diagram, Grid, Link, Plane, Say, Slide, Sorting, Strip
+from ...explain.blocks import Beside, Block, Diagram, Grid, Link, Plane, Say, Slide, Sorting, Strip
 from ...messages import Message
 from ..style import Style
 from .dot_shapes import plane_shapes
 from .drawing import Area
 from .measure import Extent
 from .pieces import GAP, PICTURE_TYPE, Compositor, Figure, Item, Piece, stacked
-from .tree_shapes import n_born
+from .tree_shapes import n_born, n_drawn
 
 SLIDE = Extent(960, 540)
 BODY = Area(36, 92, 888, 408)
 NARROW, WIDE, GUTTER = 340, 480, 24
 """The widths of the pictures, and of the space beside them."""
 SIZES, SIZE_WHEN_CONTINUED, SIZE_OF_EXTRAS = (20, 18, 16, 15, 14, 13), 15, 13
+PICTURE_GAP = 12
 TALLEST_SORTING = 290, 370
 """Without branches, and with them."""
 
@@ -63,7 +65,7 @@ def _sorted_out(slide: Slide) -> tuple[list[Block], list[Block]]:
     for block in slide.aside:
         if isinstance(block, Grid) and block.repeats_table:
             here = tuple(line for line in block.lines if line.mark != "faint")
-            extras += [replace(block, lines=here)] if here and slide.task else []
+            extras += [replace(block, lines=here)] if here and slide.where else []
         else:
             (extras if slide.task or (isinstance(block, Say) and block.role == "aside") else needed).append(block)
     return needed, extras
@@ -105,14 +107,28 @@ def _height(pieces: Sequence[Piece], size: float) -> float:
     return sum(piece.height + GAP * size for piece in pieces)
 
 
+def _across(pictures: Sequence[Picture], width: float, compose: Compositor) -> int:
+    """Several trees stand in as many columns as show the most of them."""
+    trees = [picture for picture in pictures if isinstance(picture, Diagram)]
+    if len(trees) < 2:
+        return 1
+
+    def shown(across: int) -> int:
+        area = Area(0, 0, (width + PICTURE_GAP) / across, (BODY.height + PICTURE_GAP) / -(-len(trees) // across))
+        return sum(n_drawn(tree, area.inset(PICTURE_GAP / 2, PICTURE_GAP / 2), compose.words) for tree in trees)
+
+    fewest = math.isqrt(len(trees))
+    return max(fewest, fewest + 1, key=shown)
+
+
 def _figures(pictures: Sequence[Picture], width: float, compose: Compositor) -> Iterator[Figure]:
-    across = 1 if len(pictures) <= 2 else 2 if len(pictures) <= 6 else 3
+    across = _across(pictures, width, compose)
     shares = [1.0] * -(-len(pictures) // across)
     if len(pictures) == 2 and isinstance(first := pictures[0], Sorting):
         shares = [1.5 if first.branches and first.measure else 0.75, 1]
     elif len(pictures) == 2 and isinstance(pictures[1], Plane):
         shares = [1.4, 1]
-    gap = GUTTER / 2
+    gap = PICTURE_GAP
     unit, each = (BODY.height + gap) / (sum(shares) or 1), (width + gap) / across
     for place, picture in enumerate(pictures):
         line, column = divmod(place, across)
@@ -143,12 +159,17 @@ def _continued(
 
 def table_slides(slide: Slide, style: Style) -> Iterator[tuple[Item, ...]]:
     """The learner's table, from a step that introduces it, whole or in halves, in large type on one slide."""
-    for grid in (block for block in slide.aside if isinstance(block, Grid) and block.repeats_table and not slide.task):
+    for grid in (block for block in slide.aside if isinstance(block, Grid) and block.repeats_table and not slide.where):
         half = -(-len(grid.lines) // 2)
-        halves = replace(grid, lines=grid.lines[:half]), replace(grid, lines=grid.lines[half:])
-        ways = [*product(SIZES[:-1], [(grid,)]), *product(SIZES[1:], [halves]), *product((13, 11), [(grid,)])]
-        for size, parts in ways:
-            if len(pieces := Compositor(style, size, Extent(BODY.width, BODY.height + 2 * size)).beside(parts)) == 1:
+        halves = Beside((replace(grid, lines=grid.lines[:half]), replace(grid, lines=grid.lines[half:])))
+        ways: list[tuple[int, Block]] = [
+            *product(SIZES[:-1], [grid]),
+            *product(SIZES[1:], [halves]),
+            *product((13, 11), [grid]),
+        ]
+        for size, way in ways:
+            compose = Compositor(style, size, Extent(BODY.width, BODY.height + 2 * size))
+            if len(pieces := compose.pieces(way)) == 1:
                 break
         yield from (piece.at(BODY.middle - piece.width / 2, BODY.top) for piece in pieces)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
@@ -28,10 +29,10 @@ def sorting_shapes(picture: Sorting, area: Area, size: float, write: RunWriter) 
     is_small, node, line = picture.role == "aside", picture.node, size * LEADING
     shapes: list[Shape] = []
     for words in picture.key:
-        box = _sentence(write.runs(words), area, 0.85 * size, at_top=True)
+        box = _sentence([write.runs(words)], area, 0.85 * size, at_top=True)
         shapes.append(box)
         area = area._replace(top=box.area.bottom + 2, height=area.bottom - box.area.bottom - 2)
-    if not is_small and (legend := _legend(picture, write)):
+    if not is_small and any(legend := _legend(picture, write)):
         box = _sentence(legend, area, 0.85 * size, at_top=False)
         shapes.append(box)
         area = area._replace(height=box.area.top - area.top - 4)
@@ -74,30 +75,33 @@ def _below(area: Area, height: float) -> Area:
     return area._replace(top=area.top + height, height=area.height - height)
 
 
-def _sentence(runs: Runs, area: Area, size: float, at_top: bool) -> Box:
-    runs = shortened(runs, size, area.width, 2)
-    height = wrapped(runs, size, area.width).height
+def _sentence(parts: list[Runs], area: Area, size: float, at_top: bool) -> Box:
+    """Its parts share a line if they can."""
+    joined = tuple(run for part in parts for run in part)
+    parts = (
+        [joined] if width_of(joined, size) <= area.width else [shortened(part, size, area.width, 2) for part in parts]
+    )
+    height = sum(wrapped(part, size, area.width).height for part in parts)
     own = area._replace(top=area.top if at_top else area.bottom - height, height=height)
-    return Box(own, paragraphs=((runs, size),), align="l" if at_top else "ctr", colour=SOFT)
+    return Box(own, paragraphs=tuple((part, size) for part in parts), align="l" if at_top else "ctr", colour=SOFT)
 
 
-def _legend(picture: Sorting, write: RunWriter) -> Runs:
+def _legend(picture: Sorting, write: RunWriter) -> list[Runs]:
     before = picture.node.impurity
     if picture.caption or before is None:
-        return write.runs(picture.caption or "")
+        return [write.runs(picture.caption or "")]
     if not (picture.after and picture.removed):
-        return write.runs(Message("picture.own_bar", measure=picture.measure))
+        return [write.runs(Message("picture.own_bar", measure=picture.measure))]
     has_excess = any(tray.impurity and tray.impurity.value > 1.005 * before.value for tray in picture.branches)
     gained = Run("   ■\xa0", colour=GAINED), *((Run("−\xa0"), Run("■", colour=LOST), Run("\xa0=\xa0")) * has_excess)
     removed = write.runs(Message("picture.removed", value=picture.removed))
-    return (
+    levels = (
         Run("-\xa0-\xa0", bold=True, colour=INK),
         *write.runs(Message("picture.before", measure=picture.measure, value=before)),
         Run("   ■\xa0", colour=BAR),
         *write.runs(Message("picture.after", value=picture.after)),
-        *gained,
-        *(Run(run.text.replace(" ", "\xa0"), True, ACCENT) for run in removed),
     )
+    return [levels, (*gained, *styled(removed, True, ACCENT))]
 
 
 def _shares(picture: Sorting) -> Floats:
@@ -239,6 +243,7 @@ def strip_shapes(strip: Strip, area: Area, size: float, write: RunWriter) -> lis
     x, y = points[shown]
     score = styled(write.runs(Term(float(scores[shown]), strip.score.kind)), True)
     is_left = x < area.middle
+    beside = label(score, size, (x + (6 if is_left else -6), y - line), area, "l" if is_left else "r", ACCENT)
     values = (
         label(write.runs(value), 0.85 * size, (track.left + place * track.width, lane.bottom + 4), area, colour=SOFT)
         for place, value in strip.values
@@ -251,7 +256,7 @@ def strip_shapes(strip: Strip, area: Area, size: float, write: RunWriter) -> lis
         *apart(values),
         Path(tuple(points), Pen(ACCENT, 1.75)),
         Box(around((x, y), 0.7 * size), WHITE, Pen(ACCENT, 2), "ellipse"),
-        label(score, size, (x + (5 if is_left else -5), y - line), area, "l" if is_left else "r", ACCENT),
+        replace(beside, fill=WHITE),
         label(write.runs(legend), size, (area.middle, area.bottom - line), area, colour=SOFT),
     ]
 

@@ -169,7 +169,7 @@ class Compositor:
     def _tables(self, table: Table) -> Iterator[Piece]:
         """One that is too long goes in parts, each under the header."""
         size = self.size - 1
-        while size > SMALLEST_TABLE and sum(table.least(size)) > self.room.width:
+        while size > SMALLEST_TABLE and not table.fits(size, self.room.width, CELL_LINES):
             size -= 1
         widths = table.widths(size, self.room.width)
         table = table.shortened(size, widths, CELL_LINES)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...explain.blocks import Equation, Grid, Inline, Line
 from ...explain.document import BLANK, LONG_BLANK
-from .measure import longest_word, shortened, width_of, wrapped
+from .measure import LEADING, longest_word, shortened, width_of, wrapped
 from .runs import BEST, LIT, SOFT, Runs, RunWriter, styled
 
 PADDING = 0.45
@@ -50,6 +50,12 @@ class Table:
         )
         spare = max(min(lack, room - sum(most)), 0) / len(most)
         return [width + spare for width in most]
+
+    def fits(self, size: float, room: float, lines: int) -> bool:
+        """With no word broken, and no cell of more than so many lines."""
+        return (
+            sum(self.least(size)) <= room and max(self.heights(size, self.widths(size, room))) <= lines * size * LEADING
+        )
 
     def natural(self, size: float) -> list[float]:
         return [

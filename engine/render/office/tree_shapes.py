@@ -21,7 +21,7 @@ from .runs import CUT, INK, SOFT, WHITE, Run, Runs, RunWriter, runs_in, sign_of,
 LARGEST, SMALLEST, CAPTION = 18, 10, 13
 """Sizes of type, in points. Every other length here is in ems."""
 SMALL_PRINT, WIDEST, SIDE_GAP, EDGE, PADDING = 0.85, 9, 0.45, 1.2, 0.4
-MOST_NODES = 70
+MOST_NODES, BRIEF_UP_TO = 70, 30
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,10 @@ def tree_shapes(diagram: Diagram, area: Area, write: RunWriter) -> list[Shape]:
     return shapes
 
 
+def n_drawn(diagram: Diagram, area: Area, write: RunWriter) -> int:
+    return len(_readable(diagram, _below_caption(area) if diagram.caption else area, write).cards)
+
+
 def n_born(diagram: Diagram) -> int:
     return len(set(diagram.shown) - set(diagram.marks.get("hidden", ())))
 
@@ -67,9 +71,18 @@ def _below_caption(area: Area) -> Area:
 
 
 def _readable(diagram: Diagram, area: Area, write: RunWriter) -> _Layout:
+    """The nodes do without their counts if that makes room for all of them."""
+    full = _most_of(diagram, area, write, with_counts=True)
+    if len(full.cards) == n_born(diagram) or n_born(diagram) > BRIEF_UP_TO:
+        return full
+    brief = _most_of(diagram, area, write, with_counts=False)
+    return brief if len(brief.cards) == n_born(diagram) else full
+
+
+def _most_of(diagram: Diagram, area: Area, write: RunWriter, with_counts: bool) -> _Layout:
     """The way to the focus comes first, then the heaviest nodes. Of a way that is too long, the top is left out."""
     tree, born = diagram.tree, set(diagram.shown) - set(diagram.marks.get("hidden", ()))
-    card = cache(lambda index, is_folded: _card(diagram, tree[index], is_folded, write))
+    card = cache(lambda index, is_folded: _card(diagram, tree[index], is_folded, with_counts, write))
     families: dict[int, list[int]] = {index: [] for index in born}
     for index in sorted(born - {diagram.shown[0]}):
         families.get(int(tree.parent[index]), []).append(index)
@@ -104,7 +117,7 @@ def _some(family: list[int], way: list[int], most: int) -> list[int]:
     return sorted(sorted(family, key=lambda index: index not in way)[:most])
 
 
-def _card(diagram: Diagram, node: Node, is_folded: bool, write: RunWriter) -> _Card:
+def _card(diagram: Diagram, node: Node, is_folded: bool, with_counts: bool, write: RunWriter) -> _Card:
     is_pending, data = node.index in diagram.marks.get("pending", ()), node.tree.data
     title, notes = node_words(node, write, is_folded and not is_pending)
     small = [runs_in(note) for note in notes]
@@ -113,7 +126,7 @@ def _card(diagram: Diagram, node: Node, is_folded: bool, write: RunWriter) -> _C
     elif is_pending:  # a numeric leaf has other small print than a split, which would tell them apart
         small = [write.runs(size_of(node))]
     lines = [(styled(runs_in("?" if is_pending else title), bold=True), 1.0)]
-    lines += ((runs, SMALL_PRINT) for runs in small if runs)
+    lines += ((runs, SMALL_PRINT) for runs in small[not with_counts :] if runs)
     lines = [(shortened(runs, size, WIDEST, 2), size) for runs, size in lines]
     extents = [wrapped(runs, size, WIDEST) for runs, size in lines]
     width, height = max(2, *(each.width for each in extents)), sum(each.height for each in extents)

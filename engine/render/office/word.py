@@ -33,8 +33,8 @@ PAGE, MARGIN = (Mm(210), Mm(297)), Mm(20)
 WIDTH, TALLEST_PICTURE = 480, 600
 """In points, like every length here."""
 SIZE, TABLE_SIZES = 10.5, (10, 9, 8, 7)
-MATHS_SIZE = 12
-"""What equations are measured at, since LibreOffice sets them at this size whatever the file says."""
+MATHS_SIZE = 12.6
+"""What equations are measured at. LibreOffice sets them at 12 whatever the file says, and spaces them widely."""
 TREE_SCALE = 0.3
 """Points to a pixel, at which a node's name is as large as the text."""
 GAP, LINE, ROWS_KEPT_TOGETHER = 14, 16, 25
