@@ -15,7 +15,15 @@ interface Component<Data = unknown> {
 
 // `board.py` and `study_widgets.py`.
 
-type BoardComponent = Component<BoardData & { page: string; moves: number; unfinished: boolean }>;
+interface Exchange {
+  page: string;
+  moves: number;
+  unfinished: boolean;
+  linked: boolean;
+  code: string | null;
+}
+
+type BoardComponent = Component<BoardData & Exchange>;
 type TreesComponent = Component<{ views: (View & Scene)[]; words: Words; height: number }>;
 type DialComponent = Component<{ name: string; value: number; most: number; strip: string }>;
 

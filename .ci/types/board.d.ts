@@ -69,6 +69,7 @@ interface BoardData {
 interface Host {
   moved(board: Board): void;
   act(action: Action): void;
+  presented?(): void;
   unfolds?(): boolean;
 }
 

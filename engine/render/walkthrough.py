@@ -55,6 +55,6 @@ def walkthrough(title: Message, chapters: Sequence[Chapter], style: Style) -> st
         f'<button type="button" id="theme">{write("export.theme")}</button></header>\n'
         f"<noscript>{write('export.needs_script')}</noscript><main></main>\n"
         f'<script type="application/json" id="lesson">{literal}</script>\n'
-        f'<script type="module">\n{board_script()}{asset("walkthrough.js")}</script>'
+        f'<script type="module">\n{board_script()}{asset("printing.js", "walkthrough.js")}</script>'
     )
     return html_page(title, style, body)

@@ -17,6 +17,7 @@ from pages.server.internals import changes_in_a_partial_run
 
 from . import state
 from .components import mount
+from .link import link_to, qr_code, reaches_others
 
 Action = Callable[..., object]
 Event = dict[str, Any]
@@ -102,6 +103,7 @@ def mount_board(
     wanted = [number for number in wanted if number in steps]
     frames = _frames(frame_of, wanted)
     scenes = {key: scene for each in frames.values() for key, scene in each.scenes.items() if key not in scenes_there}
+    linked = lesson.example is not None and reaches_others(st.context.url or "")
     data = {
         "deck": name,
         "first": steps.start,
@@ -114,6 +116,8 @@ def mount_board(
         "words": board_words(lesson.style),
         "language": lesson.style.language,
         "page": page,
+        "linked": linked,
+        "code": qr_code(link_to(lesson)) if linked and position and position.get("presenting") else None,
         "manner": msgspec.to_builtins(lesson.manner),
     }
     # A step goes before any click that arrives with it, since it was taken in the lesson as it stood.

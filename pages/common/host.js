@@ -9,6 +9,35 @@ const PAGE_CHANGE_TIME = 2000;
 /** @type {Board} */
 let lastBoard;
 
+// The link to the step as a QR code, which the server draws only for a board that is being presented.
+class LinkCode {
+  /** @param {Board} board */
+  constructor(board) {
+    this.board = board;
+    this.button = document.createElement("button");
+    Object.assign(this.button, { className: "ct-code", ariaPressed: "false" }).dataset.command = "code";
+  }
+
+  /** Without a drawing, it leaves no trace on the board. @param {string | null} drawing */
+  show(drawing, isCurrent = true) {
+    const { board, button } = this;
+    board.root.classList.toggle("ct-coded", Boolean(drawing));
+    if (drawing) {
+      button.innerHTML = drawing;
+      button.title = button.ariaLabel = board.words.code;
+      button.classList.toggle("ct-stale", !isCurrent);
+      board.commands.code = () => { button.ariaPressed = String(button.ariaPressed !== "true"); };
+      if (button.isConnected) return;
+      board.part(".ct-panel").append(button);
+    } else if (button.isConnected) {
+      button.remove();
+      button.ariaPressed = "false";
+      delete board.commands.code;
+    } else return;
+    board.refit();
+  }
+}
+
 class BoardHost {
   moves = 0;
   asked = 0;
@@ -19,6 +48,7 @@ class BoardHost {
   constructor(root, Kind = Board) {
     this.root = root;
     this.board = new Kind(root, this);
+    this.code = new LinkCode(this.board);
     // A link in a step may lead to another page's board, and the lecture goes on there.
     if (lastBoard?.presenting) this.board.present(true);
     if (lastBoard) lastBoard.presenting = false;
@@ -51,10 +81,19 @@ class BoardHost {
     // The keeper hears nothing from a run of the board alone, and would miss a return to the step that it last heard.
     if (!current || wasMoved) this.note();
     if (!board.has(board.step) || data.unfinished) this.reportSoon();
+    this.presented();
+  }
+
+  presented() {
+    if (!this.component) return;
+    const { board, component: { data } } = this;
+    this.code.show(board.presenting ? data.code : null, data.moves >= this.moves);
+    if (data.linked && board.presenting !== (data.code !== null)) this.reportSoon();
   }
 
   moved() {
     this.moves += 1;
+    this.code.button.classList.add("ct-stale");
     this.reportSoon();
     this.note();
   }
@@ -103,7 +142,7 @@ class BoardHost {
     this.asked += 1;
     this.component.setStateValue("position", {
       deck, step, ...this.choices(), moves: this.moves, moved: this.moves > this.component.data.moves,
-      wanted: this.wanted(), scenes: [...scenes.keys()].slice(-24), asked: this.asked,
+      wanted: this.wanted(), scenes: [...scenes.keys()].slice(-24), asked: this.asked, presenting: this.board.presenting,
     });
   }
 

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from urllib.parse import urljoin
 
 import streamlit as st
 
 from engine.handouts.exports import solution
-from engine.lesson.links import link_query
 from engine.messages import Message, Refusal
 from pages.common import shell, state
 from pages.common.downloads import download_button, file_stem, save_button
+from pages.common.link import link_to
 from pages.common.opening import open_saved_lesson
 from pages.common.state import say
 from pages.common.upload import name_the_box, upload_box
@@ -43,16 +42,14 @@ def show_lesson_files() -> None:
 def show_link() -> None:
     lesson = state.lesson()
     with card("share.link"):
-        if not (query := link_query(lesson)):
+        if not (link := link_to(lesson)):
             st.caption(say("share.no_link"))
             return
         place = Message("share.page", page=Message(f"app.{lesson.page}"))
         if lesson.page in lesson.steps:
             place = Message("share.at_step", page=place, step=lesson.steps[lesson.page] + 1)
         st.caption(say("share.link_help", place=place))
-        # Streamlit serves the landing page at the root only, and answers /grow with "Page not found".
-        path = "./" if lesson.page == "grow" else lesson.page
-        st.code(urljoin(st.context.url or "", f"{path}?{query}"), language=None, wrap_lines=True)
+        st.code(link, language=None, wrap_lines=True)
 
 
 def show_walkthrough() -> None:

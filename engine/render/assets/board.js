@@ -3,6 +3,7 @@
 // A step is painted from frames that are already here, and the host hears of it afterwards:
 //   host.moved(board)   `step` or `manner` changed, or a frame is missing
 //   host.act(action)    an action link was pressed
+//   host.presented()    optional; the board began or ceased to fill the screen
 //   host.unfolds()      optional; whether a click on a folded node is an action
 
 const PLAY_INTERVAL = 2200;
@@ -83,10 +84,7 @@ class Board {
     document.addEventListener("fullscreenchange", () => {
       if (!document.fullscreenElement) this.present(false);
     });
-    new ResizeObserver(() => {
-      this.typeSizes = new WeakMap();
-      this.fitType();
-    }).observe(root);
+    new ResizeObserver(() => this.refit()).observe(root);
     listenForKeys(this);
   }
 
@@ -230,6 +228,11 @@ class Board {
     this.part(".ct-views").ariaLabel = this.words.tree;
   }
 
+  refit() {
+    this.typeSizes = new WeakMap();
+    this.fitType();
+  }
+
   // A long step gets slightly smaller type before it gets a scroll bar.
   fitType(body = this.part(".ct-body")) {
     for (const size of TYPE_SIZES) {
@@ -335,6 +338,7 @@ class Board {
       this.root.showPopover();
       document.documentElement.requestFullscreen?.().then(() => this.liftAboveFullScreen(), () => {});
     } else if (document.fullscreenElement) document.exitFullscreen();
+    this.host.presented?.();
   }
 
   liftAboveFullScreen() {

@@ -3,7 +3,7 @@
 /** @type {Record<string, string>} */
 const KEYS = {
   ArrowRight: "next", PageDown: "next", ArrowLeft: "back", PageUp: "back",
-  Home: "first", End: "last", p: "present", a: "ask", l: "lines",
+  Home: "first", End: "last", p: "present", a: "ask", l: "lines", q: "code",
   1: "option1", 2: "option2", 3: "option3", 4: "option4",
 };
 /** @type {Record<string, string>} */

@@ -28,15 +28,16 @@ function showAddress() {
   history.replaceState(null, "", tabs[current].hash);
 }
 
+/** @param {Walkthrough["chapters"][number]} chapter @returns {BoardData} */
+function deckOf({ name, layout, first, length, frames, clicks }) {
+  const own = Object.entries(clicks).map(([key, steps]) => [key, { ...scenes[key], steps }]);
+  return { deck: name, first, length, frames, scenes: Object.fromEntries(own), words, layout, language: document.documentElement.lang };
+}
+
 /** @param {number} place @param {number} step */
 function openChapter(place, step) {
   current = place;
-  const { name, layout, first, length, frames, clicks } = chapters[place];
-  const own = Object.entries(clicks).map(([key, steps]) => [key, { ...scenes[key], steps }]);
-  board.update({
-    deck: name, first, length, step: Math.max(step, first), frames, scenes: Object.fromEntries(own),
-    words, layout, language: document.documentElement.lang,
-  });
+  board.update({ ...deckOf(chapters[place]), step: Math.max(step, chapters[place].first) });
   for (const tab of tabs) tab.ariaCurrent = tab === tabs[place] ? "page" : null;
   showAddress();
 }
@@ -52,5 +53,11 @@ document.getElementById("theme").onclick = () => {
   const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = dark ? "light" : "dark";
 };
+addEventListener("beforeprint", () => {
+  board.present(false);
+  removePages();
+  layOutPages(chapters.map(deckOf), tabs.map((tab) => tab.textContent), board.manner);
+});
+addEventListener("afterprint", removePages);
 addEventListener("hashchange", followAddress);
 followAddress();
