@@ -13,7 +13,7 @@ from engine.learn.grow import grow
 from engine.learn.prune.cost_complexity import WeakestLinks
 from engine.learn.recipe import PRESETS, Pick
 from engine.learn.stopping import Stop
-from tests.learn.random_cases import random_table
+from tests.learn.random_cases import dataset, random_table
 
 
 @pytest.mark.parametrize("seed", range(45))
@@ -61,3 +61,10 @@ def test_the_same_tree_once_ties_go_scikit_learns_way(seed):
     alphas = model.cost_complexity_pruning_path(data.values.T, data.y).ccp_alphas
     distinct = alphas[np.diff(alphas, prepend=0) > 1e-11]
     assert [alpha for alpha in WeakestLinks(tree).alphas if alpha] == approx(distinct.tolist())
+
+
+def test_a_new_value_halfway_between_two_goes_scikit_learns_way():
+    for tenths in range(1, 60):
+        x, new = np.array([tenths - 1, tenths + 1]) / 10, np.array([[tenths / 10]])
+        tree = grow(dataset({"x": x.tolist()}, [0, 1]), PRESETS["sklearn"])
+        assert predict(tree, new).argmax() == DecisionTreeClassifier().fit(x[:, None], [0, 1]).predict(new)[0]

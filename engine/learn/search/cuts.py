@@ -45,6 +45,8 @@ def place_thresholds(splits: Splits, data: Dataset, style: Thresholds, habits: H
     below, above = records["below"][cut], records["above"][cut]
     strict = is_strict(style, habits)
     threshold = above if style == "observed_above" else midpoints(below, above, strict)
+    if style == "midpoint" and habits.single_precision:  # a new value can lie exactly halfway
+        threshold = below / 2 + above / 2
     if style == "observed_below":
         for attribute in np.unique(records["attribute"][cut]).tolist():
             own = records["attribute"][cut] == attribute
