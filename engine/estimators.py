@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .api import DataWarning, Explanation, Model
+from .api.arguments import check_among, check_names, in_words, style_in
 from .data.choices import HOLDOUT_SHARE, Choices
 from .data.dataset import Dataset, Floats
 from .data.notebook import with_column_names
@@ -22,7 +23,6 @@ from .learn.grow import grow
 from .learn.prune.pruning import PRUNERS, Pruner, Pruning
 from .learn.recipe import PRESETS, Recipe
 from .learn.tree import Tree
-from .lesson.arguments import check_among, check_names, in_words, style_in
 from .lesson.lesson import Lesson
 from .lesson.opening import overruled, preset_named
 from .messages import Refusal
@@ -147,7 +147,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         lesson = Lesson(table=training.table, choices=training.choices, use_pruned=bool(fit.pruner), **settings)
         study = FittedStudy(lesson, training=training, full=fit.full, validation=fit.validation)
         classes = None if training.target.is_numeric else pd.Series(self.classes_, training.target.levels)
-        return Model(study, fit.tree, classes)
+        return Model(study, fit.tree, own_classes=classes)
 
     def _answers(self, X: Any) -> Floats:
         check_is_fitted(self)

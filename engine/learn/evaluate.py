@@ -117,9 +117,10 @@ class Evaluation:
         return float(np.average(per_row, weights=self.data.given_weights))
 
 
-def evaluate(tree: Tree, data: Dataset) -> Evaluation:
-    """Try the tree on rows that are encoded as its training rows are."""
-    answers, always = predict(tree, data.values), np.tile(tree.answers[0], (len(data), 1))
+def evaluate(tree: Tree, data: Dataset, answers: Floats | None = None) -> Evaluation:
+    """Try the tree on rows that are encoded as its training rows are. Other `answers` may take the place of its own."""
+    answers = predict(tree, data.values) if answers is None else answers
+    always = np.tile(tree.answers[0], (len(data), 1))
     loss, baseline_loss = losses(tree, answers, data.y), losses(tree, always, data.y)
     return Evaluation(data, verdicts(tree, answers), loss, baseline_loss, answers)
 

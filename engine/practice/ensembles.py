@@ -191,9 +191,8 @@ def _descent(account: Descent, number: int) -> Iterator[Question]:
     table, setting = account.residuals_table(number), []
     if account.reg_lambda is not None:
         setting = [Say(Message("ensemble.told_lambda", reg_lambda=given(account.reg_lambda)))]
-    if number == 1 and (working := account.root_working(number)):
-        for question in _similarity(working, setting):
-            yield _in_round(question, account, number, table)
+        if number == 1 and (working := account.root_working(number)):
+            yield from (_in_round(question, account, number, table) for question in _similarity(working, setting))
 
     leaf = account.leaf_of(number, row)
     output, (residuals, cover) = account.output_line(number, leaf), account.sums(number, leaf)

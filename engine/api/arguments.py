@@ -13,11 +13,11 @@ from ..data.notebook import further_frame, further_table, training_frame
 from ..data.read import read_table
 from ..data.table import Table, stand_in_name
 from ..data.text import spell
+from ..lesson.opening import overruled, read_rows
+from ..lesson.study import Study
 from ..messages import Refusal
 from ..render.style import Style
 from ..render.writer import Writer
-from .opening import overruled, read_rows
-from .study import Study
 
 TableLike: TypeAlias = Any
 """A data frame, a Series, an array, a list of rows or of records, a dictionary, a path or an open file."""
