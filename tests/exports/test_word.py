@@ -81,3 +81,9 @@ def test_the_tree_is_a_picture(study_of):
     archive = zipfile.ZipFile(BytesIO(word_document(solution_document(study), study.style)))
     (picture,) = (name for name in archive.namelist() if not name.endswith((".xml", ".rels")))
     assert archive.read(picture).startswith(b"\x89PNG")
+
+
+def test_a_cell_without_room_for_a_symbol_has_the_working_alone(study_of):
+    columns = {"the name of a column that takes up much room": list("aabb"), "y": list("pqpp")}
+    counts = next(table for table in body_of(study_of(columns, "id3")).iter(f"{W}tbl") if equations_in(table))
+    assert equations_in(counts)[0] == "−{1}/{2}log_{2}{1}/{2}−{1}/{2}log_{2}{1}/{2}=1.000"

@@ -141,8 +141,10 @@ class _PartWriter:
                 return "".join(map(self.tree, panels(part)))
         return ""  # a picture for screens, or a link that only a screen can follow
 
-    def equation(self, equation: Equation, room: float, style: str = "Equation", more: str = "") -> str:
-        first, *rest = self.maths.lines(equation, room / MATHS_SIZE)
+    def equation(
+        self, equation: Equation, room: float, style: str = "Equation", more: str = "", named: bool = True
+    ) -> str:
+        first, *rest = self.maths.lines(equation, room / MATHS_SIZE, named)
         indent = f'<w:ind w:left="{_twips(INDENT * SIZE)}"/>'
         lines = [(first, ""), *((line, indent) for line in rest)]
         # Word centres an equation that is alone in its paragraph, unless it is told otherwise.
@@ -163,8 +165,12 @@ class _PartWriter:
         table = table_of(grid, self.words)
         size = next((size for size in TABLE_SIZES if sum(table.least(size)) <= room), TABLE_SIZES[-1])
         widths = table.widths(size, room)
-        if any(row.cells[-1].equation for row in table.rows):
+        if equations := [row.cells[-1].equation for row in table.rows if row.cells[-1].equation]:
             widths[-1] += room - sum(widths)
+        # The row and the heading say what a symbol would, so the symbols go before a line is broken.
+        named = all(
+            len(self.maths.lines(each, (widths[-1] - 2 * PADDING * size) / MATHS_SIZE)) == 1 for each in equations
+        )
         is_form = any(cell.is_blank for row in table.rows for cell in row.cells)
 
         def cell(row: Row, place: int, own: Cell) -> str:
@@ -177,7 +183,7 @@ class _PartWriter:
             look = f'<w:gridSpan w:val="{own.span}"/>' * (own.span > 1) + f"<w:tcBorders>{edges}</w:tcBorders>"
             look += _shading(own.fill) + '<w:vAlign w:val="center"/>'
             if own.equation:
-                return _cell(width, self.equation(own.equation, width - 2 * PADDING * size, "Cell", keep), look)
+                return _cell(width, self.equation(own.equation, width - 2 * PADDING * size, "Cell", keep, named), look)
             align = "" if own.is_left else '<w:jc w:val="center"/>'
             return _cell(width, _paragraph("Cell", _runs(own.runs, size), keep + align), look)
 
