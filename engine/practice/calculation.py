@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from operator import is_not
 from typing import Literal
 
 from ..explain.blocks import Equation
@@ -31,7 +32,8 @@ def rebuilt(term: Term, change: Callable[[Term], Term]) -> Term:
     """The term with each of its parts changed, from the inside out, and its value worked out again."""
     if term.operands:
         operands = tuple(rebuilt(operand, change) for operand in term.operands)
-        term = replace(term, value=OPERATIONS[term.kind](*(each.value for each in operands)), operands=operands)
+        if any(map(is_not, operands, term.operands)):  # a slip leaves most parts alone
+            term = replace(term, value=OPERATIONS[term.kind](*(each.value for each in operands)), operands=operands)
     return change(term)
 
 

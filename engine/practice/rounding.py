@@ -7,6 +7,7 @@ numbers that honest work leads to. Letting every step err either way gives a spa
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product, starmap
 from typing import NamedTuple
 
@@ -34,10 +35,11 @@ class Rounding(NamedTuple):
     halves: int = 1
     """Whether halves go up (1) or down (−1), as some do under rounding to even."""
 
-    def of(self, term: Term) -> int | None:
+    def by_kind(self) -> dict[str, int | None]:
+        """For each kind of term that is rounded at all."""
         kept = {"result": self.results, "fine": self.results, "over": self.quotients}
-        kept |= dict.fromkeys(LOGARITHMS.values(), self.logarithms)
-        return self.products if term.kind in ("times", "power") else kept.get(term.kind)
+        kept |= {"times": self.products, "power": self.products}
+        return kept | dict.fromkeys(LOGARITHMS.values(), self.logarithms)
 
 
 _KEPT = None, CAREFUL, CAREFUL + 1
@@ -111,13 +113,14 @@ class ByHand:
 
     def _worked(self, rounding: Rounding) -> float:
         results: dict[Term, float] = {}
+        decimals = rounding.by_kind()
 
         def value(term: Term, fine: bool) -> float:
             if term.operands:
-                unrounded = OPERATIONS[term.kind](*(value(operand, fine) for operand in term.operands))
+                unrounded = OPERATIONS[term.kind](*[value(operand, fine) for operand in term.operands])
             else:
-                unrounded = results.get(term, term.value)
-            kept = rounding.of(term)
+                unrounded = results.get(term, term.value) if term.symbol else term.value
+            kept = decimals.get(term.kind)
             if kept is None or not math.isfinite(unrounded):
                 return unrounded
             if fine:
@@ -157,6 +160,7 @@ def _within(value: float, span: Span, slack: float) -> bool:
     return span[0] - slack <= value <= span[1] + slack
 
 
+@lru_cache(4096)  # every habit rounds the same few shares
 def _rounded(value: float, decimals: int, halves: int = 1) -> float:
     """Halves go up (1) or down (−1). As on the page, what would vanish or sprawl keeps significant digits instead."""
     if not 0.5 * 10**-decimals <= abs(value) < 1e9:

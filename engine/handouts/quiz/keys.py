@@ -96,7 +96,7 @@ def number_key(answer: NumberAnswer) -> NumberKey:
         bands.append(scale.band(key, min(rough), max(rough), Mark("wrong", (Say(Message("practice.near")),))))
 
     likely = range(low, high + 1) if high - low < LISTED_ROUNDINGS else sorted(careful | sure)
-    other_scales = (_Scale(scale.exponent + shift) for shift in (-1, 1, 2, 3))
+    other_scales = (_Scale(scale.exponent + shift) for shift in range(-1, numbers.TRUSTED_DIGITS))
     roundings = *map(scale.number, (key, *likely)), *(each.number(each.steps(right.exact)) for each in other_scales)
     accepted = tuple(dict.fromkeys(each for each in roundings if bands[0].low <= each <= bands[0].high))
     leeway = Message("homework.from_to", low=printed(scale.number(low)), high=printed(scale.number(high)))
