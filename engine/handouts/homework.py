@@ -113,7 +113,9 @@ def variant(study: Study, seed: int) -> Study:
     """The same settings on another table. Validation rows are drawn with it, so that they follow the same rule."""
     study.require_rows()
     lesson, model = study.lesson, _model(study)
-    table = fresh_table(seed, like=model, recipe=lesson.recipe, language=lesson.style.language)
+    named = {each.attribute for each in lesson.views.share.asked}
+    scored = [place for place, column in enumerate(model.attributes) if column.name in named and is_small(model)]
+    table = fresh_table(seed, model, lesson.recipe, lesson.style.language, scored)
     held_out = 1 - study.prepared.train.n_rows / model.n_rows
     row = None
     if lesson.row is not None:

@@ -9,10 +9,10 @@ from ..practice.question import Question
 from .exports import title_of
 from .picks import algorithm_name
 
-LONGEST_NAME, LONGEST_RESPONSE = 80, 18
-LISTED_SLIPS = 6
+LONGEST_NAME, LONGEST_RESPONSE = 80, 14
+LISTED_SLIPS = 5
 HEADER = (
-    *("rows.number", "practice.skill", "practice.report_where", "practice.report_response"),
+    *("rows.number", "practice.skill", "practice.report_response"),
     *("practice.report_hints", "practice.report_wrong", "practice.report_outcome"),
 )
 
@@ -45,7 +45,8 @@ def _setting(sitting: Sitting) -> Message:
 
 
 def _line(effort: Effort, question: Question) -> Line:
-    outcome = "practice.with_help" if effort.solved else "practice.not_solved"
-    about = effort.number + 1, Message(f"practice.skill_{question.skill}"), question.where or ""
+    """Short enough not to wrap, so that the longest round fits on a page."""
+    outcome = Message("practice.report_solved" if effort.solved else "practice.report_unsolved")
+    about = effort.number + 1, Message(f"practice.skill_{question.skill}")
     work = quoted_response(effort, question, LONGEST_RESPONSE), effort.hints, effort.wrong
-    return Line((*about, *work, Message("practice.report_clean" if effort.is_clean else outcome)))
+    return Line((*about, *work, outcome))

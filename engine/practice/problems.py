@@ -1,6 +1,6 @@
 """Fresh small tables to work by hand. A few dozen are drawn from the seed, and the one that teaches best is kept."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -31,15 +31,23 @@ CLEAR_LEAD = 0.02
 """How far the root's winner is ahead of the next attribute."""
 DISTINCT = 0.006
 """How far apart two answers are, so that rounding cannot turn one into the other."""
+TELLING_GAIN = 0.04
+"""Nearer to 0, most slips give the right answer too."""
+MANY_CLASHES = 1000
 
 
-def fresh_table(seed: int, like: Dataset | None = None, recipe: Recipe = ID3, language: Language = "en") -> Table:
+def fresh_table(
+    seed: int, like: Dataset | None = None, recipe: Recipe = ID3, language: Language = "en", scored: Sequence[int] = ()
+) -> Table:
     """A table whose root has one clear winner under the recipe, and on which each slip gives a number of its own.
 
     It has the columns, values, gaps and size of `like`, and a tree about as large. If `like` is absent or too large, it
     is an everyday table, the same in each language but for the words. Some shapes allow no clear winner or no distinct
     numbers, and get the nearest that was found. The target is the last column, and any counts are the first: read
     the table with `choices_for`.
+
+    `scored` are attributes of `like` that will be asked about. Each is to gain something, and the slips are those in
+    scoring the first of them, in place of the winner.
 
     Seeds give tables that differ in more than the order of their rows (see `variety.py`).
     """
@@ -55,21 +63,21 @@ def fresh_table(seed: int, like: Dataset | None = None, recipe: Recipe = ID3, la
     best = None
     if like is model and has_few_shuffles(model, leaves):
         altered = (altered_for(seed, _drawn(random, model, leaves), model, random) for _ in range(DRAWS))
-        best = _best_of(filter(None, altered), recipe, wanted)
+        best = _best_of(filter(None, altered), recipe, wanted, scored)
     if best is None or best.root.is_leaf:
-        shuffled = _best_of((_drawn(random, model, leaves) for _ in range(DRAWS)), recipe, wanted)
+        shuffled = _best_of((_drawn(random, model, leaves) for _ in range(DRAWS)), recipe, wanted, scored)
         if best is None or (shuffled and not shuffled.root.is_leaf):
             best = shuffled
     return _as_table(best.data if best else model, title, language)
 
 
-def _best_of(tables: Iterable[Dataset], recipe: Recipe, leaves: int | None) -> Tree | None:
+def _best_of(tables: Iterable[Dataset], recipe: Recipe, leaves: int | None, scored: Sequence[int]) -> Tree | None:
     """The tree of the first table without faults, or else of the one with the least. `leaves` is the size wanted."""
     best, least = None, (np.inf, np.inf, np.inf)
     for table in tables:
         tree = grow(table, recipe)
         misfit = max(abs(tree.n_leaves - leaves) - max(1, leaves // 5), 0) if leaves else 0
-        if (faults := _faults(tree, misfit, least)) < least:
+        if (faults := _faults(tree, misfit, least, scored)) < least:
             best, least = tree, faults
         if not any(least):
             break
@@ -147,7 +155,9 @@ def _random_leaves(random: np.random.Generator, columns: tuple[Column, ...], val
     return leaf
 
 
-def _faults(tree: Tree, misfit: int, to_beat: tuple[float, float, float]) -> tuple[float, float, float]:
+def _faults(
+    tree: Tree, misfit: int, to_beat: tuple[float, float, float], scored: Sequence[int]
+) -> tuple[float, float, float]:
     """Gravest first: no clear winner, a tree of the wrong size, and answers that coincide."""
     if (0, misfit) > to_beat[:2]:
         return np.inf, misfit, np.inf
@@ -161,7 +171,9 @@ def _faults(tree: Tree, misfit: int, to_beat: tuple[float, float, float]) -> tup
     unclear = int(close or (options is not None and options.best.sum() > 1))
     if (unclear, misfit) > to_beat[:2]:
         return unclear, misfit, np.inf
-    working = working_of(contest, winner)
+    if faint := sum(not contest.candidates[attribute].gain >= TELLING_GAIN * scale for attribute in scored):
+        return unclear, misfit, faint * MANY_CLASHES
+    working = working_of(contest, scored[0] if scored else winner)
     goals: list[Goal] = ["after", "gain"]
     if tree.recipe.choice != "decrease":
         goals += "split_information", "gain_ratio"

@@ -1,7 +1,6 @@
 """The report on a finished round."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -24,11 +23,10 @@ def show_report_buttons(sitting: Sitting) -> None:
     def sign() -> None:
         signature["name"] = st.session_state.get("practice-name", signature["name"])
 
-    with st.container(border=True, gap="xsmall", width="content"):
+    with st.container(border=True, gap="xsmall"):
         st.markdown(f"**{say('practice.hand_in')}**")
         st.caption(say("practice.hand_in_help"))
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            how: dict[str, Any] = {"key": "practice-name", "max_chars": LONGEST_NAME, "width": 260}
-            st.text_input(say("practice.your_name"), signature["name"], on_change=sign, **how)
+        st.text_input(say("practice.your_name"), signature["name"], LONGEST_NAME, "practice-name", on_change=sign)
+        with st.container(horizontal=True):
             download_button(say("practice.get_report"), f"{file_stem()}-report.html", partial(make, "html"))
             download_button(say("practice.get_word_report"), f"{file_stem()}-report.docx", partial(make, "docx"))

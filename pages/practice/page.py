@@ -82,7 +82,10 @@ with bar():
         st.button(say("practice.finish"), type="tertiary", on_click=queued(sitting.keep, progress.finished_early()))
 
 if progress.is_finished:
-    show_summary(questions, progress)
-    show_report_buttons(current)
+    results, report = st.columns([13, 7], gap="medium")
+    with results:
+        show_summary(questions, progress)
+    with report:
+        show_report_buttons(current)
 else:
     show_question(questions[progress.effort.number], progress)

@@ -35,8 +35,9 @@ def show_question_picker() -> None:
             format_func=lambda option: plain(topic_name(Asked(*option), recipe)),
             placeholder=plain("share.every_step"),
             help=say("share.questions_help"),
+            select_all=False,
         )
-        with st.popover(say("share.points"), disabled=not picked, key="share-points"):
+        with st.popover(say("share.points"), disabled=not picked, key="share-points"), st.container(width=300):
             for (topic, attribute), asked in picked.items():
                 label, key = say(topic_name(asked, recipe)), f"share-points-{topic}-{attribute or ''}"
                 limits = {"min_value": 1, "max_value": MOST_POINTS, "step": 1}

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-HARMLESS = {"div", "p", "span", "small", "strong", "sub", "br", "h4", "h5", "ul", "li"}
+HARMLESS = {"div", "p", "span", "small", "strong", "sub", "br", "h3", "h4", "ul", "li"}
 HARMLESS |= {"table", "caption", "thead", "tbody", "tr", "th", "td"}
 
 

@@ -107,6 +107,14 @@ def test_each_variant_gives_its_key_full_marks_and_each_slip_none(bank, table):
     assert slips_tried > 30
 
 
+def test_a_variant_suits_the_one_attribute_that_is_asked_about(written):
+    """Left to chance, its gain would often be so near 0 that most slips gave the right answer."""
+    for question in moodle(written("quiz buys_computer --variants 6 --ask gain:income")):
+        for words, value in Pencil(question).slips("income").items():
+            marked = question.mark([f"{value:.3f}"])
+            assert marked.points == 0 and words in marked.feedback[0]
+
+
 def test_moodle_names_each_slip_and_canvas_describes_it(written):
     (cloze,) = moodle(written("quiz buys_computer --ask gain:age=4"))
     (item,) = canvas(written("quiz buys_computer --ask gain:age=4 --format canvas"))
@@ -142,6 +150,8 @@ def test_any_number_that_parts_the_rows_alike_is_the_threshold(bank):
     (question,) = bank("watermelon_3_0 --ask threshold:密度")
     right, wrong = ["0.381", "0.3815", "0.360", "0.4"], ["0.403", "0.359", "0.42"]
     assert [question.mark([each]).points for each in (*right, *wrong)] == [1] * 4 + [0] * 3
+    (question,) = bank("watermelon_3_0 --ask threshold:密度 root")  # in a blank, Canvas has only the likely ones
+    assert [question.mark([each, "纹理"]).points for each in (*right[:3], *wrong)] == [2] * 3 + [1] * 3
 
 
 def test_either_side_of_a_tie_is_right(bank):
@@ -184,6 +194,9 @@ def test_pruning_on_its_own_comes_with_the_tree(bank):
     (question,) = bank("c45_pruning_subtree --ask pruning")
     assert "prune this tree" in question.page.text and " → " in question.page.text
     assert question.mark(["3.273", "2.476", "Prune", "1"]).points == 4  # as docs/methods.md works it
+    for points in 1, 2:
+        (question,) = bank(f"c45_pruning_subtree --ask pruning={points}")
+        assert question.page.text.count("The first decision is about") == points - 1
 
 
 @pytest.mark.parametrize("scale", [1e-4, 1, 1e3])

@@ -55,7 +55,7 @@ class Candidate(Student):
         if "How many leaves" in ask:
             return str(len(root.leaves()))
         if "predict for it" in ask:
-            (case,) = self.read(self.encoded(columns_of(self.sheet.partition("Send this new row")[2])).values)
+            (case,) = self.read(self.encoded(columns_of(self.sheet.partition("Here is a new row")[2])).values)
             said = self.says(self.predict(root, case))
             return self.number(said) if self.regression else said
         assert "for that decision" in ask or "pruned, or kept" in ask

@@ -41,12 +41,12 @@ def test_a_saved_lesson_gives_the_report_on_its_round(written, saved):
     report = written("report", saved(lesson), "--name", ["<b>Ada"]).decode()
     assert "Name: `<b>Ada`" in report and "ID3, on 14 training rows" in report
     assert "1 of 5 questions right the first time" in report and "5 of the round's 14 questions" in report
-    assert [line[:1] + line[3:] for line in tables(report)[0][1:]] == [
-        ["1", "0.940", "0", "0", "✓ First time"],
-        ["2", "0.694", "1", "0", "With help"],
-        ["3", "0.246", "0", "1", "With help"],
-        ["4", "0.9", "0", "1", "Not solved"],
-        ["5", "age", "0", "1", "With help"],
+    assert [line[:1] + line[2:] for line in tables(report)[0][1:]] == [
+        ["1", "0.940", "0", "0", "✓"],
+        ["2", "0.694", "1", "0", "✓"],
+        ["3", "0.246", "0", "1", "✓"],
+        ["4", "0.9", "0", "1", "✗"],
+        ["5", "age", "0", "1", "✓"],
     ]
     assert "Branches averaged without weights (× 1)" in report
     assert "姓名：____" in written("report", saved(lesson), "--lang zh").decode()

@@ -1,7 +1,7 @@
 """The questions that an instructor has picked, worked out for one table, numbered and given their points."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_lowercase
 from typing import get_args
 
@@ -184,7 +184,10 @@ def _task(exercise: Exercise, topic: Topic, attribute: int, only_prunes: bool) -
 
 def _scored(number: int, boxes: tuple[Box, ...], points: int) -> tuple[Scored, ...]:
     """Moodle knows only whole points. The last boxes get those left over, and a box without any is not asked."""
-    boxes = boxes[-points:]
+    first, *later = boxes[-points:]
+    if first.preface:
+        first = replace(first, ask=Message("homework.prefaced", preface=first.preface, ask=first.ask))
+    boxes = first, *later
     each, extra = divmod(points, len(boxes))
     letters = ascii_lowercase if len(boxes) > 1 else [""]
     return tuple(

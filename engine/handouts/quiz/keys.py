@@ -154,4 +154,12 @@ def threshold_key(answer: ThresholdAnswer) -> NumberKey:
     likely = (number for each in tied for number in (each.value, each.high if best.strict else each.low))
     key = "homework.above_up_to" if best.strict else "homework.from_below"
     leeway = Message(key, low=printed(below), high=printed(above))
-    return NumberKey(bands, tuple(dict.fromkeys([*likely, (below + above) / 2])), leeway)
+    middle = (below + above) / 2
+    near = (each for value in (middle, own.value) for each in _either_side(value) if own.low <= each <= own.high)
+    return NumberKey(bands, tuple(dict.fromkeys([*likely, middle, *near])), leeway)
+
+
+def _either_side(value: Decimal) -> tuple[Decimal, Decimal]:
+    """The nearest numbers with three decimals."""
+    steps = value.scaleb(CAREFUL)
+    return Decimal(math.floor(steps)).scaleb(-CAREFUL), Decimal(math.ceil(steps)).scaleb(-CAREFUL)

@@ -70,7 +70,7 @@ class PlatformWriter(PlainWriter):
     def _part(self, part: Part) -> Iterator[str]:
         match part:
             case Heading():  # below the platform's own headings
-                yield f"<h{part.level + 2}>{self.inline(part.text)}</h{part.level + 2}>"
+                yield f"<h{part.level + 1}>{self.inline(part.text)}</h{part.level + 1}>"
             case Say():
                 look = {"verdict": "strong", "aside": "small"}.get(part.role, "span")
                 yield f"<p><{look}>{self.inline(part.message)}</{look}></p>"

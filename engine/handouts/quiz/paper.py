@@ -18,20 +18,17 @@ def question_sheet(assignment: Assignment) -> Document:
     parts += assignment.opening()
     for question in assignment.questions:
         parts += heading_of(question), *question.task.lead
-        parts += [Say(Message("homework.draw_it"))] if question.task.tree else []
-        for part in question.parts:
-            blank = LONG_BLANK if isinstance(part.box.key, ChoiceAnswer) else BLANK
-            parts.append(Say(Message("homework.with_blank", ask=ask_of(question, part), blank=blank)))
-        parts.append(Room(question.task.room))
+        blanks, room = [_with_blank(question, part) for part in question.parts], Room(question.task.room)
+        parts += (Say(Message("homework.draw_it")), room, *blanks) if question.task.tree else (*blanks, room)
     parts += assignment.rules()
     return Document(Message("export.worksheet", name=assignment.exercise.name), tuple(parts))
 
 
 def marking_key(assignment: Assignment) -> Document:
     """The answers on their own, each question worked, and then the table or, if the tree is asked for, every step."""
-    header = "homework.question", "homework.asks_for", "homework.answer", "homework.also_right", "homework.points"
-    lines = (Line((part.label, part.box.name, part.answer, _leeway(part), part.points)) for part in assignment.parts)
-    total = Line((Message("homework.total"), "", "", "", assignment.points))
+    header = "rows.number", "homework.points", "homework.asks_for", "homework.answer", "homework.also_right"
+    lines = (Line((part.label, part.points, part.box.name, part.answer, _leeway(part))) for part in assignment.parts)
+    total = Line((Message("homework.total"), assignment.points, "", "", ""))
     parts: list[Part] = [Grid(tuple(map(Message, header)), (*lines, total))]
     for question in assignment.questions:
         parts += heading_of(question), *worked(question)
@@ -67,6 +64,11 @@ def slips_grid(part: Scored) -> Iterator[Grid]:
     slips = (band for band in bands if band.mark.slip)
     if lines := tuple(Line((printed(band.value), Message(f"practice.name_{band.mark.slip}"))) for band in slips):
         yield Grid((Message("homework.wrong_answer"), Message("homework.likely_slip")), lines, role="aside")
+
+
+def _with_blank(question: Numbered, part: Scored) -> Say:
+    blank = LONG_BLANK if isinstance(part.box.key, ChoiceAnswer) else BLANK
+    return Say(Message("homework.with_blank", ask=ask_of(question, part), blank=blank))
 
 
 def _worth(text: Message, points: int) -> Message:

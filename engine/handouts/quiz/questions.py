@@ -45,6 +45,8 @@ class Box:
     solution: tuple[Block, ...] = ()
     is_fine: bool = False
     """Whether a small answer needs significant digits, and not decimals."""
+    preface: Message | None = None
+    """What has to be said first, unless an earlier box has said it."""
 
 
 @dataclass(frozen=True)
@@ -101,9 +103,8 @@ def root_task(growth: Growth) -> Task:
 def tree_task(growth: Growth) -> Task:
     """The nodes below the root are named by a row that reaches them, since a branch's name would tell the root."""
     tree, boxes = growth.tree, []
-    for place, (row, node) in enumerate(_rows_to_follow(tree), 1):
-        name = Message("homework.second_test", number=place)
-        box = _test_box(growth, node, name, Message("homework.ask_second_test", row=row))
+    for row, node in _rows_to_follow(tree):
+        box = _test_box(growth, node, Message("homework.second_test"), Message("homework.ask_second_test", row=row))
         arrival = Say(Message("homework.row_arrives", row=row, where=whereabouts(node)))
         boxes.append(replace(box, solution=(arrival, *box.solution)))
     depth = count_key(tree.depth, (tree.depth + 1, Message("homework.levels_counted")))
@@ -123,8 +124,8 @@ def pruning_task(deck: PruningSteps, may_show_tree: bool) -> Task:
     boxes = []
     if deck.n_decisions:
         node = deck.node_of(1)
-        lead.append(Say(Message("homework.first_decision", where=whereabouts(node) if shows_tree else _by_row(node))))
-        boxes += _decision_boxes(deck, node)
+        preface = Message("homework.first_decision", where=whereabouts(node) if shows_tree else _by_row(node))
+        boxes += [replace(box, preface=preface) for box in _decision_boxes(deck, node)]
     boxes.append(Box(Message("homework.pruned_leaves"), Message("homework.ask_pruned_leaves"), _leaves_key(pruned)))
     return Task(tuple(boxes), tuple(lead), DRAWING_ROOM, Diagram(pruned, visible(pruned)))
 
