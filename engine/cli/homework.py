@@ -3,15 +3,18 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, get_args
 
 from ..handouts.homework import assignments, homework, homework_zip, on_paper, question_bank
 from ..handouts.quiz.assignment import ATTRIBUTE_TOPICS
 from ..handouts.quiz.canvas import remarks_on_points
 from ..handouts.report import practice_report
+from ..lesson.opening import open_table
 from ..lesson.sitting import Sitting
 from ..lesson.study import Study
 from ..lesson.views import MOST_POINTS, Asked, Bank, Paper, Topic
+from ..messages import Refusal
 from .annotated import Annotated
 
 TOPICS = [topic.replace("_", "-") for topic in get_args(Topic)]
@@ -49,11 +52,15 @@ def quiz(study: Study, arguments: Namespace) -> Annotated:
 
 
 def report(study: Study, arguments: Namespace) -> str | bytes:
-    return on_paper(practice_report(Sitting(study), arguments.name), arguments.format, study.style)
+    """A round belongs to the lesson as it was saved, so of the options only the style applies."""
+    saved = Study(replace(open_table(arguments.table), style=study.lesson.style))
+    return on_paper(practice_report(Sitting(saved), arguments.name), arguments.format, saved.style)
 
 
 def worksheet_of_counts(study: Study, arguments: Namespace) -> str | bytes:
     """For `score`, some of whose formats have no blanks."""
+    if arguments.format not in ("text", "walkthrough", *get_args(Paper)):
+        raise Refusal("cli.no_blanks", form=arguments.format, forms=get_args(Paper))
     return homework(study, arguments.format if arguments.format in get_args(Paper) else "md")
 
 

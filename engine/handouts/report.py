@@ -33,7 +33,8 @@ def practice_report(sitting: Sitting, name: str = "") -> Document:
     if slips := slips_made(progress)[:LISTED_SLIPS]:
         listed = tuple(Message("practice.report_slip", slip=slip, times=times) for slip, times in slips)
         parts.append(Say(Message("practice.report_slips", slips=listed)))
-    return Document(Message("practice.report_title", name=title_of(sitting.problem.lesson)), tuple(parts))
+    about = sitting.study if sitting.view.same_columns else sitting.problem
+    return Document(Message("practice.report_title", name=title_of(about.lesson)), tuple(parts))
 
 
 def _setting(sitting: Sitting) -> Message:

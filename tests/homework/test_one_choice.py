@@ -190,6 +190,7 @@ def test_the_choice_is_in_saved_lessons_and_links(written, tmp_path):
         ("quiz golf --ask threshold:outlook", "outlook offers no such test"),
         ("quiz loan --ask threshold", "None of the chosen questions"),
         ("quiz titanic --seed 1 --ask gain:Sex", "too large to work by hand"),
+        ("score 3,1/1,3 --worksheet --format pptx", "cannot be written as pptx"),
         ("quiz tan_pruning", "given tree"),
     ],
 )

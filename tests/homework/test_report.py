@@ -52,9 +52,9 @@ def test_a_saved_lesson_gives_the_report_on_its_round(written, saved):
     assert "姓名：____" in written("report", saved(lesson), "--lang zh").decode()
 
 
-def test_a_report_names_its_problem(written, saved):
+def test_a_report_names_its_problem_wherever_the_lesson_was_saved(written, saved):
     lesson = after(Lesson.of_example("golf").with_view("practice", problem=12), None)
-    assert "Problem 12. C4.5" in written("report", saved(lesson)).decode()
+    assert "Problem 12. C4.5" in written("report", saved(replace(lesson, page="prune"))).decode()
 
 
 def test_an_unfinished_round_has_no_report(saved, capsys):
