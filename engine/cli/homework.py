@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, get_args
 
+from ..handouts.exports import require_one_tree
 from ..handouts.homework import assignments, homework, homework_zip, on_paper, question_bank
 from ..handouts.quiz.assignment import ATTRIBUTE_TOPICS
 from ..handouts.quiz.canvas import remarks_on_points
@@ -80,6 +81,7 @@ def _asking(study: Study, arguments: Namespace) -> Study:
     """Without the option, a saved lesson's own questions hold."""
     if arguments.ask is None:
         return study
+    require_one_tree(study)
     return study.replacing(views=study.lesson.with_view("share", asked=tuple(arguments.ask)).views)
 
 

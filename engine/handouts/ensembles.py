@@ -31,7 +31,7 @@ DRAWING_ROOM = 9
 
 def ensemble_solution(deck: Rounds, name: Inline, credit: str, title: str = "export.solution") -> Document:
     run = deck.run
-    parts = [*_givens(deck.account, credit), Heading(2, deck[0].title), *on_paper(deck[0])]
+    parts = [*_givens(deck.account, credit), Heading(2, deck[0].title), *deck[0].blocks]
     for number, tree in enumerate(grown_trees(run.ensemble)[:WORKED_ROUNDS], 1):
         parts += _worked_round(deck, number, tree)
     if run.n_rounds > WORKED_ROUNDS:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..explain.blocks import Deck, Say, Slide
+from ..explain.ensembles.rounds import Rounds
 from ..explain.grow.growth import Growth
 from ..explain.grow.story import OPENING, Story
 from ..explain.prune.pruning import PruningSteps
@@ -15,7 +16,7 @@ from ..messages import Message
 
 @dataclass(frozen=True, eq=False)
 class Excerpt:
-    """Some of a deck's steps, as a deck. Only growth has links between steps, and there they keep their numbers."""
+    """Some of a deck's steps, as a deck. Of steps that link to each other it takes the first, whose numbers hold."""
 
     deck: Deck
     steps: tuple[int, ...]
@@ -62,6 +63,14 @@ def growth_excerpt(story: Story, most_steps: int) -> Excerpt:
         return Excerpt(story, tuple(range(len(story))))
     end = story.section(most_steps).start or most_steps
     return Excerpt(story, (*range(end), last), Message("export.first_steps", count=end, whole=last))
+
+
+def rounds_excerpt(deck: Rounds, most_steps: int) -> Excerpt:
+    """The first whole rounds, the outcome and the row."""
+    end = deck.section(min(most_steps, deck.outcome_step)).start
+    left_out = deck.run.n_rounds + 1 - (deck.round_at(end) or deck.run.n_rounds + 1)
+    notice = Message("ensemble.rounds_left_out", count=left_out) if left_out else None
+    return Excerpt(deck, (*range(end), *range(deck.outcome_step, len(deck))), notice)
 
 
 def tour_excerpt(tour: Deck, most_steps: int) -> Excerpt:

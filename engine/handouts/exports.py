@@ -11,6 +11,7 @@ from ..explain.grow.growth import Growth
 from ..explain.grow.story import OPENING
 from ..explain.tree.regions import MOST_SPLITS, after_splits, drawable, regions
 from ..learn.tree import Tree
+from ..lesson.ensembles import rounds
 from ..lesson.lesson import Lesson
 from ..lesson.scoring import QUICK_ROWS, Scoring, errors_by_depth
 from ..lesson.study import Study
@@ -23,7 +24,8 @@ from ..render.markdown_document import markdown_document
 from ..render.region_chart import region_figure
 from ..render.style import Style
 from ..render.walkthrough import Chapter, walkthrough
-from .excerpt import classification_excerpt, growth_excerpt, pruning_excerpt, tour_excerpt
+from .ensembles import ensemble_solution
+from .excerpt import classification_excerpt, growth_excerpt, pruning_excerpt, rounds_excerpt, tour_excerpt
 from .exercise import Exercise
 from .given import counted_solution
 from .notebook import notebook
@@ -52,12 +54,13 @@ def solution(study: Study, form: Form = "md") -> str | Any:
     if form == "walkthrough":
         return walkthrough(_title_of_steps(study), _chapters(study, WALKED_STEPS, WALKED_DECISIONS), study.style)
     if form == "ipynb":
+        require_one_tree(study)
         return notebook(study)
     if form == "pptx":
         from ..render.office.powerpoint import powerpoint  # slow to load, like Word's library
 
         chapters = _chapters(study, SLIDE_STEPS, SLIDE_DECISIONS)
-        return powerpoint(_title_of_steps(study), chapters, study.style, _credit(study.lesson))
+        return powerpoint(_title_of_steps(study), chapters, study.style, credit_of(study.lesson))
     if form == "docx":
         from ..render.office.word import word_document
 
@@ -73,7 +76,14 @@ def solution_fragment(study: Study) -> str:
 def solution_document(study: Study) -> Document:
     if study.lesson.has_only_counts:
         return counted_solution(study.counted, Message("export.solution", name=Message("app.counts")))
+    if study.lesson.is_on_the_ensemble:
+        return ensemble_solution(rounds(study), title_of(study.lesson), credit_of(study.lesson))
     return worked_solution(exercise_of(study))
+
+
+def require_one_tree(study: Study) -> None:
+    if study.lesson.is_on_the_ensemble:
+        raise Refusal("ensemble.only_for_one_tree")
 
 
 def exercise_of(study: Study) -> Exercise:
@@ -82,7 +92,7 @@ def exercise_of(study: Study) -> Exercise:
     lesson = study.lesson
     exercise = Exercise(
         title_of(lesson),
-        _credit(lesson),
+        credit_of(lesson),
         lesson.preset,
         study.growth,
         study.prepared.validation if validates(lesson) else None,
@@ -131,6 +141,8 @@ def _title_of_steps(study: Study) -> Message:
     lesson = study.lesson
     if lesson.given:
         return Message("given.walkthrough", name=title_of(lesson))
+    if lesson.is_on_the_ensemble:
+        return Message("export.walkthrough", name=title_of(lesson), algorithm=lesson.ensemble.words("name"))
     key = "export.walkthrough_by_hand" if lesson.recipe.by_hand else "export.walkthrough"
     return Message(key, name=title_of(lesson), algorithm=algorithm_name(lesson.preset, study.tree))
 
@@ -139,6 +151,8 @@ def _chapters(study: Study, most_steps: int, most_decisions: int) -> list[Chapte
     """Of the walkthrough and of the slides."""
     if study.lesson.has_only_counts:
         return [Chapter("counts", study.counted, "steps")]
+    if study.lesson.is_on_the_ensemble:
+        return [Chapter("ensembles", rounds_excerpt(rounds(study), most_steps // 2), "steps")]
     if study.lesson.given:
         chapters = [Chapter("tree", tour_excerpt(study.tour, most_steps), "tree")]
     else:
@@ -151,7 +165,7 @@ def _chapters(study: Study, most_steps: int, most_decisions: int) -> list[Chapte
     return [*chapters, Chapter("classify", row, "tree", subject=subject)]
 
 
-def _credit(lesson: Lesson) -> str:
+def credit_of(lesson: Lesson) -> str:
     if lesson.given:
         return comments(lesson.given.text)
     return about(lesson.example, lesson.style.language).credit if lesson.example else ""

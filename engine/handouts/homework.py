@@ -9,8 +9,10 @@ import numpy as np
 
 from ..data.dataset import Dataset
 from ..data.table import Table
+from ..explain.blocks import Inline
 from ..explain.document import Document
 from ..learn.prune.pruning import Pruning
+from ..lesson.ensembles import for_the_ensemble, rounds
 from ..lesson.lesson import Lesson
 from ..lesson.study import Study
 from ..lesson.views import MOST_VARIANTS, Bank, Paper
@@ -18,8 +20,9 @@ from ..messages import Message, Refusal
 from ..practice.problems import MOST_ATTRIBUTES, MOST_ROWS, choices_for, fresh_table, is_small
 from ..practice.rounds import algorithms_own
 from ..render.style import Style
+from .ensembles import ensemble_solution, ensemble_worksheet
 from .exercise import Exercise, is_short
-from .exports import RENDERERS, exercise_of, title_of, validates
+from .exports import RENDERERS, credit_of, exercise_of, require_one_tree, title_of, validates
 from .given import counted_solution, counted_worksheet
 from .quiz.answer_table import answer_table
 from .quiz.assignment import Assignment, assignment_of, every_step
@@ -32,6 +35,8 @@ from .worksheet import worksheet
 
 def homework_document(study: Study, seed: int | None = None, answers: bool = False) -> Document:
     """The sheet, or with `answers` its key. Without a seed, it is about the lesson's own table."""
+    if study.lesson.is_on_the_ensemble:
+        return _on_the_ensemble(study, seed, answers)
     if study.lesson.views.share.asked:
         return (marking_key if answers else question_sheet)(assignment(study, seed))
     if study.lesson.has_only_counts and seed is None:
@@ -63,13 +68,18 @@ def homework_zip(study: Study, form: Paper, first_seed: int, variants: int, answ
             archive.writestr(f"{name}-{number}.{form}", on_paper(document, form, study.style))
 
         for seed in seeds:
+            if study.lesson.is_on_the_ensemble:
+                add("worksheets/worksheet", seed, _on_the_ensemble(study, seed, answers=False))
+                if answers:
+                    add("answers/answers", seed, _on_the_ensemble(study, seed, answers=True))
+                continue
             own = assignment(study, seed) if is_picked or answers else None
             exercise = own.exercise if own else _exercise(study, seed)
             add("worksheets/worksheet", seed, question_sheet(own) if own and is_picked else worksheet(exercise))
             if own and answers:
                 add("answers/answers", seed, marking_key(own) if is_picked else _every_step(exercise, answers=True))
                 keyed.append(own)
-        if answers:
+        if keyed:
             archive.writestr("answers/all-answers.csv", answer_table(keyed, study.style))
     return content.getvalue()
 
@@ -77,6 +87,7 @@ def homework_zip(study: Study, form: Paper, first_seed: int, variants: int, answ
 def assignment(study: Study, seed: int | None = None) -> Assignment:
     """The lesson's picked questions or, without any, one on each step's result."""
     study.require_rows()
+    require_one_tree(study)
     asked = study.lesson.views.share.asked or every_step(study.lesson)
     topics = {each.topic for each in asked}
     study = study.replacing(recipe=algorithms_own(study.lesson.recipe))
@@ -143,6 +154,15 @@ def _exercise(study: Study, seed: int | None) -> Exercise:
         return exercise
     name = title_of(study.lesson) if keeps_columns(study) else exercise.name
     return replace(exercise, name=Message("export.variant", name=name, seed=str(seed)))
+
+
+def _on_the_ensemble(study: Study, seed: int | None, answers: bool) -> Document:
+    own = for_the_ensemble(study) if seed is None else variant(for_the_ensemble(study), seed)
+    name: Inline = title_of(study.lesson if seed is None or keeps_columns(study) else own.lesson)
+    if seed is not None:
+        name = Message("export.variant", name=name, seed=str(seed))
+    about = rounds(own), name, credit_of(own.lesson)
+    return ensemble_solution(*about, "export.answer_key") if answers else ensemble_worksheet(*about)
 
 
 def _every_step(exercise: Exercise, answers: bool) -> Document:

@@ -39,7 +39,9 @@ def practice_report(sitting: Sitting, name: str = "") -> Document:
 
 def _setting(sitting: Sitting) -> Message:
     """What it takes to set the same round again."""
-    facts = {"algorithm": algorithm_name(sitting.problem.lesson.preset, sitting.tree), "rows": sitting.tree.data.n_rows}
+    lesson = sitting.problem.lesson
+    name = lesson.ensemble.words("name") if sitting.is_on_the_ensemble else algorithm_name(lesson.preset, sitting.tree)
+    facts = {"algorithm": name, "rows": sitting.problem.prepared.train.n_rows}
     if sitting.view.problem is None:
         return Message("practice.report_table", **facts)
     return Message("practice.report_problem", number=sitting.view.problem, **facts)

@@ -9,6 +9,7 @@ from propcache.api import cached_property
 from ..learn.prune.pruning import Pruning
 from ..learn.recipe import Habits
 from ..learn.tree import Tree
+from ..practice.ensembles import ensemble_questions
 from ..practice.given import counted_questions, tree_questions
 from ..practice.judging import judging_questions
 from ..practice.marking import ChoiceAnswer
@@ -17,6 +18,7 @@ from ..practice.progress import Effort, Progress
 from ..practice.question import Question
 from ..practice.rounds import algorithms_own, questions
 from ..render.language import area
+from .ensembles import account, for_the_ensemble
 from .keeping import key_of
 from .scoring import Scoring
 from .study import Study
@@ -36,7 +38,8 @@ class Sitting:
     @cached_property
     def problem(self) -> Study:
         """The table that the questions are about: the lesson's own, or a fresh one."""
-        study, lesson = self.study, self.study.lesson
+        study = for_the_ensemble(self.study) if self.is_on_the_ensemble else self.study
+        lesson = study.lesson
         if self.view.problem is None or lesson.given:
             return study
         train = study.prepared.train
@@ -53,14 +56,23 @@ class Sitting:
         return self.problem.grown(algorithms_own(self.problem.lesson.recipe))
 
     @property
+    def is_on_the_ensemble(self) -> bool:
+        return self.view.ensemble and not self.study.lesson.given
+
+    @property
     def can_judge(self) -> bool:
-        return not (self.problem.prepared.train.is_regression or self.study.lesson.has_only_counts)
+        return not (
+            self.is_on_the_ensemble or self.problem.prepared.train.is_regression or self.study.lesson.has_only_counts
+        )
 
     @cached_property
     def questions(self) -> list[Question]:
         study, seed = self.problem, self.view.problem or 0
         if study.lesson.has_only_counts:
             return study.remember(("practice", study.counted), lambda _: counted_questions(study.counted))
+        if self.is_on_the_ensemble:
+            told = account(study)
+            return study.remember(("practice", told), lambda _: ensemble_questions(told))
         study.require_counts()
         tree, validation = self.tree, study.prepared.validation
         if self.view.judging and self.can_judge:
@@ -93,7 +105,9 @@ class Sitting:
         """A digest of everything that the questions follow from. The language is not among it."""
         lesson = self.study.lesson
         settings = lesson.choices, replace(algorithms_own(lesson.recipe), habits=Habits()), lesson.pruner, self.view
-        scored = [lesson.views.tree.positive, lesson.views.tree.judged_on] if self.view.judging else []
+        scored: list[object] = [lesson.views.tree.positive, lesson.views.tree.judged_on] if self.view.judging else []
+        if self.is_on_the_ensemble:
+            scored += _not_default(lesson.ensemble), lesson.views.tree.positive
         changed = (each and _not_default(each) for each in settings)
         written = msgspec.json.encode([key_of(lesson), lesson.preset, *changed, *scored])
         # 2 comes back from a file as 2.0, and must give the same key.

@@ -7,23 +7,21 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.data.dataset import Column
 from engine.data.examples import examples
 from engine.data.prepare import encode_rows
 from engine.data.table import Table
 from engine.learn.evaluate import importance
-from engine.lesson.labels import labelled, original_value
+from engine.lesson.labels import labelled
 from engine.lesson.study import Study, predictions, with_predictions
 from pages.classify.gaps import invitation_or_treatments, show_gap_notes
 from pages.common import state, toolbar
 from pages.common.downloads import spreadsheet_button
 from pages.common.opening import open_file, source_picker
-from pages.common.state import literal, plain, say
+from pages.common.row_fields import FIELDS, row_field
+from pages.common.state import say
 from pages.common.upload import name_the_box, upload_box
-from pages.common.widgets import bound, viewed
+from pages.common.widgets import viewed
 
-FIELDS = 15
-LISTED_VALUES = 1000
 PREVIEW_ROWS = 1000
 
 
@@ -33,36 +31,17 @@ def row_form(study: Study) -> None:
     listed = sorted(np.argsort(-importance(study.tree), kind="stable")[:FIELDS].tolist())
     with toolbar.row("fields"):
         for index in listed:
-            _field(columns[index], study.row)
+            row_field(columns[index], study.row)
         if others := {column.name: column for index, column in enumerate(columns) if index not in listed}:
             with st.popover(say("classify.other_columns")):
                 how = {"usual": next(iter(others)), "options": list(others)}
                 name = viewed(st.selectbox, say("grow.attribute"), "classify", "other_column", **how)
-                _field(others[name], study.row)
+                row_field(others[name], study.row)
         invitation_or_treatments(study)
     with st.container(key="row-notes"):
         show_gap_notes(study)
         for note in study.encoded_row.notes:
             st.caption(say(note.message))
-
-
-def _field(column: Column, row: dict[str, str]) -> None:
-    label, key, value = literal(column.name), f"field-{hash(column):x}", row[column.name]
-    word, is_typed = state.style().glossary.word, column.is_numeric or bool(column.edges)
-    letters = len(word(column.name))
-    width = 100 if is_typed and letters <= 12 else 150 if letters <= 20 else 200
-
-    def change(text: str | None) -> None:
-        typed = original_value(state.lesson(), column.name, (text or "").strip())
-        state.update(row=state.study().with_opening_row().row | {column.name: typed})
-
-    if is_typed:
-        bound(st.text_input, label, key, value, change, placeholder=plain("classify.blank"), width=width)
-        return
-    options = list(dict.fromkeys(["", *column.levels[:LISTED_VALUES], value]))
-    unknown = plain("classify.blank")
-    how = {"options": options, "format_func": lambda text: word(text) or unknown, "accept_new_options": True}
-    bound(st.selectbox, label, key, value, change, width=width, **how)
 
 
 def show_batch() -> None:

@@ -12,6 +12,7 @@ from engine.cli.options import RECIPE_CHOICES
 from engine.data.examples import examples
 from engine.explain.names import option_name
 from engine.learn.criteria import CRITERIA
+from engine.learn.ensembles.plan import PLANS, Kind
 from engine.learn.recipe import PRESETS, Preset
 from engine.lesson.changes import changed_options, changes, option_change
 from engine.lesson.keeping import key_of
@@ -47,12 +48,16 @@ def bar() -> Iterator[None]:
 def show_toolbar() -> None:
     with bar():
         table_picker()
-        algorithm_picker()
-        depth_picker()
-        if not state.lesson().given:
-            _slides_gini_switch()
-            _options_menu()
+        tree_pickers()
         about_menu()
+
+
+def tree_pickers() -> None:
+    algorithm_picker()
+    depth_picker()
+    if not state.lesson().given:
+        _slides_gini_switch()
+        _options_menu()
 
 
 def table_picker() -> None:
@@ -100,6 +105,17 @@ def algorithm_picker() -> None:
             type="tertiary",
             icon=":material/undo:",
         )
+
+
+def kind_picker(widget: Callable[..., Any], **how: Any) -> None:
+    """Of ensemble."""
+
+    def choose(kind: Kind) -> None:
+        state.update(ensemble=state.lesson().usual_plan(kind))
+
+    how |= {"options": list(PLANS), "format_func": lambda kind: plain(PLANS[kind].words("name"))}
+    key, kind = f"kind-{widget.__name__}", state.lesson().ensemble.kind
+    bound(widget, say("ensemble.kind"), key, kind, choose, label_visibility="collapsed", **how)
 
 
 def pruned_switch() -> None:

@@ -9,7 +9,7 @@ import streamlit as st
 from engine.explain.names import option_name
 from engine.learn.criteria import CRITERIA
 from engine.learn.ensembles.forest import usual_subset
-from engine.learn.ensembles.plan import MOST_ROUNDS, PLANS
+from engine.learn.ensembles.plan import MOST_ROUNDS
 from engine.lesson.ensembles import for_the_ensemble, rounds
 from engine.lesson.views import MOST_SEED
 from pages.common import state
@@ -31,15 +31,6 @@ INPUTS: dict[str, dict[str, Any]] = {
     "gamma": DECIMAL,
     "min_cover": DECIMAL,
 }
-
-
-def kind_picker() -> None:
-    def choose(kind: Any) -> None:
-        state.update(ensemble=state.lesson().usual_plan(kind))
-
-    how = {"options": list(PLANS), "format_func": lambda kind: say(PLANS[kind].words("name")), "required": True}
-    kind = state.lesson().ensemble.kind
-    bound(st.segmented_control, say("ensemble.kind"), "kind", kind, choose, label_visibility="collapsed", **how)
 
 
 def settings_menu() -> None:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import streamlit as st
+
 from engine.data.choices import HOLDOUT_SHARE
 from engine.lesson.ensembles import rounds
 from pages.common import state, toolbar
@@ -30,7 +32,7 @@ def practise() -> None:
 with toolbar.bar():
     toolbar.table_picker()
     state.study().require_rows()
-    controls.kind_picker()
+    toolbar.kind_picker(st.segmented_control, required=True)
     controls.settings_menu()
     controls.row_menu()
     toolbar.about_menu()

@@ -12,7 +12,7 @@ from engine.practice.progress import Progress, summary
 from engine.practice.question import Question
 from pages.common import state
 from pages.common.state import queued, say
-from pages.common.toolbar import algorithm_picker, bar, table_picker
+from pages.common.toolbar import algorithm_picker, bar, kind_picker, table_picker
 from pages.common.widgets import show_blocks, viewed
 from pages.practice import sitting
 from pages.practice.answering import focus, show_controls, verdict
@@ -70,11 +70,16 @@ with bar():
     problem = current.view.problem
     if problem is None:
         table_picker()
-    algorithm_picker()
+    if current.is_on_the_ensemble:
+        kind_picker(st.selectbox, width=190, filter_mode=None)
+    else:
+        algorithm_picker()
     if not state.lesson().given:
         st.button(say("practice.new_problem"), on_click=queued(sitting.new_problem), icon=":material/casino:")
     if problem:
         show_problem_pickers()
+    if not state.lesson().given:
+        viewed(st.toggle, say("app.ensembles"), "practice", "ensemble", help=say("ensemble.practice_help"))
     if current.can_judge:
         viewed(st.toggle, say("tree.scores"), "practice", "judging", help=say("practice.judging_help"))
     questions, progress = current.questions, current.progress

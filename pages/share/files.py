@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from engine.handouts.exports import solution
+from engine.lesson.ensembles import account
 from engine.messages import Message, Refusal
 from pages.common import shell, state
 from pages.common.downloads import download_button, file_stem, save_button
@@ -46,8 +47,8 @@ def show_link() -> None:
             st.caption(say("share.no_link"))
             return
         place = Message("share.page", page=Message(f"app.{lesson.page}"))
-        if lesson.page in lesson.steps:
-            place = Message("share.at_step", page=place, step=lesson.steps[lesson.page] + 1)
+        if lesson.board in lesson.steps:
+            place = Message("share.at_step", page=place, step=lesson.steps[lesson.board] + 1)
         st.caption(say("share.link_help", place=place))
         st.code(link, language=None, wrap_lines=True)
 
@@ -57,22 +58,26 @@ def show_walkthrough() -> None:
     with card("share.walkthrough"):
         try:
             # What would be refused is said in place of the button.
-            if not lesson.has_only_counts:
+            if lesson.is_on_the_ensemble:
+                account(state.study())
+            elif not lesson.has_only_counts:
                 _ = state.study().pruning_steps if lesson.pruner else state.study().tree
         except Refusal as refusal:
             st.caption(say(refusal.message))
             return
-        st.caption(say("given.walkthrough_help" if lesson.given else "share.walkthrough_help"))
+        about = "given.walkthrough_help" if lesson.given else "share.walkthrough_help"
+        st.caption(say("ensemble.walkthrough_help" if lesson.is_on_the_ensemble else about))
         download(say("share.get_walkthrough"), "walkthrough.html", partial(solution, state.study(), "walkthrough"))
     _show_slides_and_notebook()
 
 
 def _show_slides_and_notebook() -> None:
     study = state.study()
+    has_lab = not (study.lesson.given or study.lesson.is_on_the_ensemble)  # the notebook grows one tree from rows
     with (
-        card("slides.card" if study.lesson.given else "slides.card_with_lab"),
+        card("slides.card_with_lab" if has_lab else "slides.card"),
         st.container(horizontal=True, gap="xsmall"),
     ):
         download(say("slides.pptx"), "slides.pptx", partial(solution, study, "pptx"), help=say("slides.pptx_help"))
-        if not study.lesson.given:  # scikit-learn needs rows
+        if has_lab:
             download(say("slides.ipynb"), "lab.ipynb", partial(solution, study, "ipynb"), help=say("slides.ipynb_help"))

@@ -39,12 +39,12 @@ BANK_FILES: dict[Bank, str] = {"moodle": "moodle.xml", "canvas": "canvas.zip", "
 
 
 def show_paper(controls: Any, preview: Any) -> None:
-    is_given = state.lesson().given is not None
+    has_questions = not (state.lesson().given or state.lesson().is_on_the_ensemble)
     with controls, card("share.paper"):
-        view = view_picker("share", ["solution", "worksheet"] if is_given else ["solution", "worksheet", "quiz"])
-        if not is_given:  # it speaks of a table and of growing
+        view = view_picker("share", ["solution", "worksheet", "quiz"] if has_questions else ["solution", "worksheet"])
+        if has_questions:  # it speaks of a table and of growing
             st.caption(say(f"share.{view}_help"))
-        if picks := view != "solution" and not is_given:
+        if picks := view != "solution" and has_questions:
             with preview:
                 show_question_picker()
         how = {"format_func": named("share", say), "required": True}
@@ -67,7 +67,7 @@ def _with_chosen_parts(picks: bool) -> Lesson:
     `picks` says whether questions can be picked, which then take the place of these choices.
     """
     lesson = state.lesson()
-    if lesson.has_only_counts or (picks and lesson.views.share.asked):
+    if lesson.has_only_counts or lesson.is_on_the_ensemble or (picks and lesson.views.share.asked):
         return lesson
     prunes = viewed(st.checkbox, say("share.with_pruning"), "share", "with_pruning", lesson.pruner is not None)
     classifies = viewed(st.checkbox, say("share.with_row"), "share", "with_row", lesson.row is not None)
@@ -137,7 +137,7 @@ def _whole_number(place: Any, name: str, least: int, most: int) -> int:
 def _previewed(lesson: Lesson, which: object, document: Callable[[], Document]) -> str:
     """Only the last one is kept: each is large, and seeds are endless."""
     share = lesson.views.share
-    scores = share.with_scores and lesson.views.tree
+    scores = (share.with_scores or lesson.is_on_the_ensemble) and lesson.views.tree
     key = key_of(lesson), replace(lesson.settings, views=Views()), scores, share.asked, which
     if st.session_state.get("previewed", (None,))[0] != key:
         st.session_state.previewed = key, html_fragment(document(), state.style())

@@ -10,6 +10,7 @@ from tab import Tab
 from app import SECTIONS
 from engine.data.examples import examples
 from engine.data.read import read_table
+from engine.learn.ensembles.plan import PLANS
 from engine.learn.recipe import PRESETS
 from engine.lesson.lesson import Lesson
 from engine.lesson.views import TextForm
@@ -67,3 +68,15 @@ def test_pruning_offers_to_lift_a_depth_limit():
     tab = Tab(Lesson.of_example("titanic"), "prune")
     next(button for button in tab.app.button if "Lift" in button.label).click()
     assert tab.run().lesson.recipe.max_depth is None
+
+
+@pytest.mark.parametrize("kind", PLANS)
+@pytest.mark.parametrize("name", AWKWARD)
+def test_each_ensemble_on_awkward_tables(name, kind):
+    lesson = Lesson(table=read_table(AWKWARD[name], name), ensemble=replace(PLANS[kind], rounds=2))
+    tab = Tab(lesson.with_view("practice", ensemble=True), "ensembles")
+    for step in 2, 5, 99:
+        tab.seat.keep(replace(tab.lesson, steps={"ensembles": step}))
+        assert tab.run("ensembles").page == "ensembles"
+    for page in "share", "practice":
+        assert tab.run(page).page == page

@@ -1,6 +1,6 @@
 """What a kind of ensemble must tell, for `rounds.py` to make a deck of it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Protocol, runtime_checkable
 
 from ...data.dataset import Floats
@@ -18,7 +18,7 @@ Stages = dict[Message, Callable[[int], Slide]]
 
 
 @runtime_checkable
-class Account(Protocol):
+class Account(Hashable, Protocol):
     @property
     def run(self) -> Run: ...
 

@@ -60,7 +60,7 @@ class Resampling:
         return [line] if line else []
 
     def remarks(self) -> list[Block]:
-        if self.run.n_rounds == 1:
+        if self.run.n_rounds == 1 or not any(tree.depth for tree in self.forest.trees):
             return []
         return [Say(about_roots(self.forest)), Say(Message("ensemble.more_trees"), "rule")]
 

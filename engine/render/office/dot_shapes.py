@@ -272,11 +272,18 @@ def plane_shapes(plane: Plane, area: Area, size: float, write: RunWriter) -> lis
     def box(left: float, right: float, bottom: float, top: float) -> Area:
         return Area(*at(left, top), (right - left) * field.width, (top - bottom) * field.height)
 
+    outline = None if plane.dots else Pen(SOFT, 0.75)  # an ensemble has too many regions for that
     shapes: list[Shape] = [
-        Box(box(left, right, bottom, top), None if index is None else tint(class_colour(index)), Pen(SOFT, 0.75))
+        Box(box(left, right, bottom, top), None if index is None else tint(class_colour(index)), outline)
         for left, right, bottom, top, index in plane.boxes
     ]
-    dot = 7 if len(plane.points) <= ONE_LANE else 4
+    if plane.dots:
+        shapes.append(Box(field, pen=Pen(SOFT, 0.75)))
+    if plane.curve:
+        shapes += (Path((at(x, y), at(x, end)), Pen(CUT, 1.25)) for x, y, end in plane.sticks)
+        shapes.append(Path(tuple(at(x, y) for x, y in plane.curve), Pen(ACCENT, 2)))
+    dot = 7 if len(plane.points) + len(plane.dots) <= ONE_LANE else 4
+    shapes += (_dot(each._replace(height=0), at(each.place or 0, each.height), 1.5 * dot) for each in plane.dots)
     shapes += (
         Box(around(at(x, y), dot), class_colour(index), outline=OUTLINES[index % len(OUTLINES)])
         for x, y, index in plane.points
@@ -287,7 +294,10 @@ def plane_shapes(plane: Plane, area: Area, size: float, write: RunWriter) -> lis
         (left, right, bottom, top), cut = plane.focus, plane.trial[1].value
         ends = (at(left, cut), at(right, cut)) if plane.trial[0] else (at(cut, bottom), at(cut, top))
         shapes.append(Path(ends, Pen(CUT, 1.75)))
-    across, up = map(write.runs, plane.axes)
+    names = list(plane.axes)
+    for side, (low, high) in enumerate(plane.ends):
+        names[side] = Message("ensemble.axis", name=names[side], low=low, high=high) if low != high else names[side]
+    across, up = map(write.runs, names)
     return [
         *shapes,
         label((Run("↑ "), *up), size, (field.left, area.top), area, "l", SOFT),

@@ -59,6 +59,11 @@ class Box:
     """On either side of the text."""
     colour: str = INK
 
+    @property
+    def is_one_line(self) -> bool:
+        """It is then kept from wrapping, as it would for a reader who lacks our font and gets a wider one."""
+        return len(self.paragraphs) == 1 and self.area.height < 1.5 * LEADING * self.paragraphs[0][1]
+
 
 @dataclass(frozen=True)
 class Path:

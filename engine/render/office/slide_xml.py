@@ -58,7 +58,7 @@ class SlideWriter:
         corners = f'<a:gd name="adj" fmla="val {rounding}"/>' if box.outline == "roundRect" else ""
         look = f'<a:prstGeom prst="{box.outline}"><a:avLst>{corners}</a:avLst></a:prstGeom>'
         text = "".join(self.paragraph(runs, size, box.align, box.colour) for runs, size in box.paragraphs)
-        body = _text_body(text, box.margin) if text else ""
+        body = _text_body(text, box.margin, wraps=not box.is_one_line) if text else ""
         return _shape(self.name("Text" if text else "Shape"), box.area, look + _fill(box.fill) + _line(box.pen), body)
 
     def path(self, path: Path) -> str:

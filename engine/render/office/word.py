@@ -164,7 +164,8 @@ class _PartWriter:
     def grid(self, grid: Grid, room: float, keeps_with_next: bool = False) -> str:
         table = table_of(grid, self.words)
         size = next((size for size in TABLE_SIZES if sum(table.least(size)) <= room), TABLE_SIZES[-1])
-        widths = table.widths(size, room)
+        # Where there is room, leave some for a reader who lacks Arial and gets a wider font.
+        widths = table.widths(1.2 * size if sum(table.natural(1.2 * size)) <= room else size, room)
         if equations := [row.cells[-1].equation for row in table.rows if row.cells[-1].equation]:
             widths[-1] += room - sum(widths)
         # The row and the heading say what a symbol would, so the symbols go before a line is broken.
