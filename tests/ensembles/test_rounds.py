@@ -143,3 +143,9 @@ def test_each_round_has_a_door_to_its_tree():
         deck = Rounds(account_of(Run(grown(data, kind, rounds=2), {})), data.values[:, :1])
         said = [block.message for step in deck.steps_of(2) for block in deck[step].blocks if isinstance(block, Say)]
         assert [each.action for each in said if isinstance(each, Link)] == [("round", 2)]
+
+
+@pytest.mark.parametrize("kind", PLANS)
+def test_every_table_of_rows_lists_them_all(kind):
+    deck = rounds(study_of("play_tennis", kind, rounds=1))
+    assert {len(deck[step].aside[0].lines) for step in range(deck.outcome_step)} == {14}

@@ -160,7 +160,13 @@ class Reweighting:
         }
         plane = self.fit.after(number, self.sizes(number, number + (not self.is_last(number))))
         title = Message("ensemble.title_together", count=number)
-        return Slide(title, blocks, aside=(run.table(columns, "result"),), plane=plane)
+        return Slide(
+            title,
+            blocks,
+            aside=(run.table(columns),),
+            plane=plane,
+            unanswered=Unanswered(aside=(self.verdicts_table(number),)),
+        )
 
     def _why_last(self, number: int) -> Message:
         key = "ensemble.no_better_than_chance" if self.wrong(number).any() else "ensemble.never_wrong"

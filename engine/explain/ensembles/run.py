@@ -111,7 +111,7 @@ class Run:
                 (*row_cells(rows, row, attributes), *own_weight(rows, row), *more),
                 "best" if set_off and set_off[row] else "",
             )
-            for row, more in enumerate(zip(*columns.values(), strict=True))
+            for row, *more in zip(range(len(rows)), *columns.values(), strict=True)
         )
         header = *row_header(rows, attributes, weight_heading(rows)), *columns
         return Grid(
