@@ -10,9 +10,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from engine import api
+from engine.learn.ensembles.plan import Kind
 
 from . import tables
 from .client import Client
@@ -20,8 +22,17 @@ from .report import Line, print_table
 from .serving import ROOT, serving
 
 SIZES = 300, 50_000
-PAGES = "grow", "tree", "prune", "classify", "practice", "build", "compare", "learn", "share"
+PAGES = "grow", "tree", "prune", "classify", "ensembles", "practice", "build", "compare", "learn", "share"
+STEPPED = "grow", "prune", "ensembles"
 Call = Callable[[Path], object]
+
+BOOSTING: tuple[Kind, ...] = "adaboost", "gradient", "xgboost"
+TWO_VALUED = "x7"
+
+
+def _boosted(kind: Kind, file: Path) -> object:
+    return api.grow_ensemble(file, kind, target=TWO_VALUED).rounds
+
 
 FEATURES: dict[str, tuple[str, Call | None]] = {
     "Read, and stop at the root": ("grow {} --max-depth 0", lambda file: api.grow(file, max_depth=0)),
@@ -43,7 +54,24 @@ FEATURES: dict[str, tuple[str, Call | None]] = {
     "Layout as PNG": ("grow {} --format png", lambda file: api.grow(file).picture("png")),
     "Worked solution, LaTeX": ("explain {} --format tex", lambda file: api.grow(file).explain().text("tex")),
     "Walkthrough": ("explain {} --format walkthrough", lambda file: api.grow(file).explain().text("walkthrough")),
+    "Slides": ("explain {} --format pptx", lambda file: api.grow(file).explain().save(file.with_suffix(".pptx"))),
+    "Worked solution, Word": (
+        "explain {} --format docx",
+        lambda file: api.grow(file).explain().save(file.with_suffix(".docx")),
+    ),
     "30 worksheets": ("worksheet {} --seed 1 --variants 30", None),
+    "A Moodle bank of 30 tables": ("quiz {} --seed 1 --variants 30", None),
+    "A random forest of 25 trees": (
+        "grow {} --ensemble forest --format scores",
+        lambda file: api.grow_ensemble(file, "forest").rounds,
+    ),
+    **{
+        f"25 rounds of {kind}, two classes": (
+            f"grow {{}} --ensemble {kind} --target {TWO_VALUED} --format scores",
+            partial(_boosted, kind),
+        )
+        for kind in BOOSTING
+    },
 }
 
 
@@ -73,7 +101,7 @@ async def pages(address: str, file: Path) -> list[str]:
     times = [await client.upload(file.read_bytes())]
     for page in PAGES:
         times.append(await client.visit("" if page == "grow" else page))
-        if page in ("grow", "prune"):
+        if page in STEPPED:
             times.append(max([await client.step() for _ in range(30)]))
     await client.leave()
     assert not client.errors, client.errors
@@ -102,7 +130,7 @@ def main() -> None:
             times = [asyncio.run(pages(server.address, file)) for file in files]
     names = ["Upload"]
     for page in PAGES:
-        names += [page.title(), *[f"{page.title()}: the slowest of 30 steps"] * (page in ("grow", "prune"))]
+        names += [page.title(), *[f"{page.title()}: the slowest of 30 steps"] * (page in STEPPED)]
     header = "Page, seconds", *(f"{rows:,} rows" for rows in SIZES)
     print_table(header, [("From launch to the first page", started, "")], zip(names, *times, strict=True))
 

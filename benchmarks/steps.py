@@ -22,6 +22,7 @@ TREES = {
     "The full Titanic tree": f"{TITANIC}null&preset=c45",
     "About 2,000 nodes": f"{TITANIC}null&preset=id3&choices.categorical=[%22Age%22,%22Pclass%22]",
 }
+MOVING = "The full Titanic tree"
 TIMES_AS_FAST = {"buys_computer": 3, "About 500 nodes": 10}
 
 # Resolves after the frame in which the step appears has been painted, and before the next frame of its motion.
@@ -32,6 +33,15 @@ STOPWATCH = """(shown) => { window.lap = new Promise((resolve) => window.addEven
   const look = () => requestAnimationFrame(() => (done() ? stop() : look()));
   look();
 }, { once: true, capture: true })); }"""
+# Resolves to the times at which frames began, from the step's own to the end of its motion.
+FILM = """(shown) => { window.film = new Promise((resolve) => {
+  const done = new Function(`return ${shown}`), times = [];
+  const look = (time) => {
+    if (done()) times.push(time);
+    time - times[0] > 260 ? resolve(times) : requestAnimationFrame(look);
+  };
+  requestAnimationFrame(look);
+}); }"""
 OURS = "document.querySelector('.ct-board')?.dataset.step === '{}'"
 PLAIN = "[...document.querySelectorAll('svg .graph > text')].some((text) => text.textContent === 'step {}.')"
 
@@ -53,6 +63,19 @@ def laps(browser: Browser, url: str, shown: str, presses: int, start: int = 0) -
         page.wait_for_timeout(PAUSE)
     page.close()
     return times
+
+
+def frame_rates(browser: Browser, url: str, start: int) -> list[float]:
+    """Frames a second while the dots move, once each step has been painted."""
+    page, rates = opened(browser, url, OURS, start), []
+    for step in range(start + 1, start + PRESSES + 1):
+        page.evaluate(FILM, OURS.format(step))
+        page.keyboard.press("ArrowRight")
+        _painted, *times = page.evaluate("window.film")
+        rates.append(1000 * (len(times) - 1) / (times[-1] - times[0]))
+        page.wait_for_timeout(PAUSE / 2)
+    page.close()
+    return rates
 
 
 def presses_kept(browser: Browser, url: str) -> int:
@@ -83,7 +106,12 @@ def lines(browser: Browser, ours: str, plain: str) -> Iterator[Line]:
             yield *figures, beside, f"≥ {target}×", verdict(theirs >= target * own)
         else:
             yield *figures, f"{own / smallest:.2f}× buys_computer", "≤ 1.5×", verdict(own <= 1.5 * smallest)
-    kept = presses_kept(browser, f"{ours}/?{TREES['The full Titanic tree']}&step=1")
+        if name == MOVING:
+            yield f"{name}: painted", *figures[1:], "", "p95 ≤ 50 ms", verdict(quantiles(times, n=20)[-1] <= 50)
+    rates = frame_rates(browser, f"{ours}/?{TREES[MOVING]}&step=1", 0)
+    usual, slow = median(rates), quantiles(rates, n=20)[0]
+    yield f"{MOVING}: in motion", f"{usual:.0f} a second", f"{slow:.0f} a second", "", "60", verdict(round(usual) >= 60)
+    kept = presses_kept(browser, f"{ours}/?{TREES[MOVING]}&step=1")
     yield "50 presses 20 ms apart", f"{kept} kept", "", "", "all", verdict(kept == 50)
 
 

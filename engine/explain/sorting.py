@@ -16,7 +16,7 @@ from .dots import MOST_DOTS, Crowd
 from .names import cell, datum, labels, prediction, size_of, some_of, test_name
 from .row_tables import as_listed
 from .terms import Term, Which, count, fine, result
-from .working import AsSent, Working, node_impurity
+from .working import AsSent, Working, node_impurity, once
 
 MOST_TRAYS = 16
 """Further branches share the last."""
@@ -38,8 +38,7 @@ def node_picture(node: Node, rows: Rows, scored: bool = True, as_leaf: bool = Fa
 def trial_picture(working: Working, scored: bool = True, most_dots: int = MOST_DOTS) -> Sorting:
     """A test's branches. The rows that it cannot place stay in the node, as they take no part in its score."""
     crowd = Crowd(working.node, working.rows, most_dots)
-    places, widths = _places(working) if working.cuts else (None, None)
-    dots = crowd.dots(_in_trays(working, working.branch), places=places, widths=widths)
+    dots = _dots(working, most_dots)
     left_behind = tuple(dot for dot in dots if dot.rows.branch == UNKNOWN)
     name = working.node.tree.data.attributes[working.split.attribute].name
     title = Message("picture.unknown", attribute=name, count=count(working.unknown_weight))
@@ -81,10 +80,10 @@ def small_picture(working: Working, most_dots: int) -> Sorting:
 def strip_of(working: Working, score: Term) -> Strip:
     """For a test that has `cuts`, whose `score` is then known at each."""
     assert working.cuts and working.threshold
-    data, (places, widths) = working.node.tree.seen, _places(working)
+    data = working.node.tree.seen
     column = data.attributes[working.split.attribute]
-    numbers, rows = data.values[working.split.attribute], working.rows.row[working.branch != UNKNOWN]
-    rows = rows[np.lexsort((data.y[rows], numbers[rows]))]
+    numbers, rows = data.values[working.split.attribute], working.rows.row[_order(working)]
+    rows = rows[: np.count_nonzero(working.branch != UNKNOWN)]
     ordered, ends = numbers[rows], np.append(0, data.copies[rows].cumsum())
     listed = as_listed(working.node.tree, working.split.attribute).values[working.split.attribute, rows]
     written = len(ordered) if len(ordered) <= WRITTEN_VALUES else SPREAD_VALUES
@@ -99,8 +98,7 @@ def strip_of(working: Working, score: Term) -> Strip:
         for rank in ranks
     )
     cuts = ends[ordered.searchsorted([split.below for split in working.cuts.splits], side="right")] / ends[-1]
-    dots = Crowd(working.node, working.rows).dots(working.branch, places=places, widths=widths)
-    known = tuple(dot for dot in dots if dot.rows.branch != UNKNOWN)
+    known = tuple(dot for dot in _dots(working, MOST_DOTS) if dot.rows.branch != UNKNOWN)
     return Strip(column.name, known, values, tuple(cuts.tolist()), working.threshold, score, working.cuts.own)
 
 
@@ -157,14 +155,23 @@ def _shared_tray(working: Working, branches: list[int], dots: Sequence[Dot], sco
     return Tray(Message("rows.more", count=len(branches)), inside, count(whole), impurity)
 
 
-def _places(working: Working) -> tuple[Floats, Floats | None]:
-    """The middle of each row along the strip and, if the rows have counts, its width.
+@once
+def _dots(working: Working, most: int) -> list[Dot]:
+    places, widths = _places(working) if working.cuts else (None, None)
+    return Crowd(working.node, working.rows, most).dots(_in_trays(working, working.branch), None, places, widths)
 
-    Rows with equal values are in the order of their targets. Those without a value come past the end.
-    """
+
+@once
+def _order(working: Working) -> Ints:
+    """Along the strip. Rows with equal values are in the order of their targets, and those without a value last."""
     data, rows = working.node.tree.seen, working.rows.row
-    order = np.lexsort((data.y[rows], data.values[working.split.attribute, rows]))
-    copies = data.copies[rows]
+    return np.lexsort((data.y[rows], data.values[working.split.attribute, rows]))
+
+
+def _places(working: Working) -> tuple[Floats, Floats | None]:
+    """The middle of each row along the strip and, if the rows have counts, its width."""
+    data, order = working.node.tree.seen, _order(working)
+    copies = data.copies[working.rows.row]
     whole = copies[working.branch != UNKNOWN].sum()
     places = (copies[order].cumsum()[order.argsort()] - copies / 2) / whole
     return places, copies / whole if data.has_counts else None

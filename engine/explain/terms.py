@@ -140,12 +140,12 @@ def omitted(value: float) -> Term:
 
 
 def _apply(operation: Operation, *operands: Term | float) -> Term:
-    terms = tuple(operand if isinstance(operand, Term) else given(operand) for operand in operands)
+    terms = [operand if isinstance(operand, Term) else given(operand) for operand in operands]
     work, series = OPERATIONS[operation], None
-    if any(term.series is not None for term in terms):
-        at_each_cut = (repeat(term.value) if term.series is None else term.series.tolist() for term in terms)
+    if [term for term in terms if term.series is not None]:
+        at_each_cut = [repeat(term.value) if term.series is None else term.series.tolist() for term in terms]
         series = np.array(list(map(work, *at_each_cut)), float)
-    return Term(work(*(term.value for term in terms)), operation, terms, series=series)
+    return Term(work(*[term.value for term in terms]), operation, tuple(terms), None, None, series)
 
 
 criteria.log.register(Term, lambda share, base: _apply(LOGARITHMS[base], share))

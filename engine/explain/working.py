@@ -1,8 +1,10 @@
 """The arithmetic of one node and one test, written out by the formulas that grew the tree."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import wraps
 from itertools import permutations
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from propcache.api import cached_property
@@ -24,6 +26,8 @@ WRITTEN_BRANCHES = 12
 """The branches after these are summed up as an ellipsis."""
 WRITTEN_VALUES = 6
 FEW_CLASSES = 3
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def class_counts(counts: Floats, pointing: bool = True) -> list[Term]:
@@ -107,6 +111,18 @@ def sum_of(values: Floats, weights: Floats, written: Callable[[int], Term] | Non
     return summed
 
 
+def once(method: Method) -> Method:
+    """Each line builds on earlier ones, and the pictures on them all, so a `Working` keeps those that it has made."""
+
+    @wraps(method)
+    def remembered(working: "Working", *arguments: Hashable, **named: Hashable) -> Any:
+        if (key := (method, *arguments, *named.values())) not in working._lines:
+            working._lines[key] = method(working, *arguments, **named)
+        return working._lines[key]
+
+    return cast(Method, remembered)
+
+
 @dataclass(frozen=True)
 class Working:
     """Any test at any node: it need not be the one that was made, nor the best."""
@@ -133,7 +149,11 @@ class Working:
         """The same test scored by any criterion. The penalty for choosing a cut belongs to the tree's own alone."""
         if criterion.in_bits:
             criterion = criteria.ENTROPIES[self.base]
-        return self if criterion == self.criterion else replace(self, scored_by=criterion, n_cuts=0)
+        return self if criterion == self.criterion else self._scored_by(criterion)
+
+    @once
+    def _scored_by(self, criterion: Criterion) -> "Working":
+        return replace(self, scored_by=criterion, n_cuts=0)
 
     @cached_property
     def branch(self) -> Ints:
@@ -175,6 +195,7 @@ class Working:
         """What stands on its edge."""
         return self._movable(branch_label(self.node.tree.data, self.split, branch))
 
+    @once
     def branch_condition(self, branch: int) -> Inline:
         return self._movable(condition(self.node.tree.data, self.split, branch))
 
@@ -210,16 +231,11 @@ class Working:
         return Term(float(read(self.table)), kind, symbol=symbol, rows=rows, series=series)
 
     @cached_property
-    def _impurities(self) -> dict[int, Equation]:
-        """Nearly every line builds on them."""
+    def _lines(self) -> dict[Hashable, Any]:
         return {}
 
+    @once
     def branch_impurity(self, branch: int) -> Equation:
-        if branch not in self._impurities:
-            self._impurities[branch] = self._branch_impurity(branch)
-        return self._impurities[branch]
-
-    def _branch_impurity(self, branch: int) -> Equation:
         if self.criterion.adds_up:
             terms = [self.cover(branch), self.residuals(branch)]
         elif self.criterion.for_numbers:
@@ -228,12 +244,14 @@ class Working:
             terms = _written([self.class_count(branch, label) for label in range(len(self.table.tally))])
         return _impurity(terms, self.criterion, self.branch_condition(branch))
 
+    @once
     def before(self) -> Equation:
         """The impurity of the rows that the test can place."""
         if not self.unknown_weight:
             return node_impurity(self.node, self.criterion)
         return impurity_of(self.known.tally[:, 0], self.criterion, Message("test.known"), pointing=False)
 
+    @once
     def after(self, in_full: bool = False) -> Equation:
         """The branches' impurities, weighted by size. `in_full` writes each one's formula in place of its value."""
         whole, sizes = count(self.known.weight[0], None if self.unknown_weight else Which()), self.table.weight
@@ -250,6 +268,7 @@ class Working:
             parts.append(omitted(criteria.weighted(sizes[tail], whole.value, impurities).sum()))
         return Equation(self.symbol(self.criterion.after), total(parts), fine=self.criterion.for_numbers)
 
+    @once
     def gain(self) -> Equation:
         """What the test removes, less any discount for missing values and any penalty for choosing a cut."""
         before, after = self.before().result, self.after().result
@@ -262,6 +281,7 @@ class Working:
             )
         return Equation(self.symbol(self.criterion.gain), term, in_symbols=True, fine=self.criterion.for_numbers)
 
+    @once
     def split_information(self) -> Equation:
         outcomes = list(map(self.size, self.taken))
         if self.unknown_weight:

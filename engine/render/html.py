@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Iterable
+from functools import cache
 from html import escape
+from itertools import compress
 
 from ..explain.blocks import (
     Beside,
@@ -79,9 +81,7 @@ class HtmlWriter(Writer):
             for place, cell in enumerate(line.cells):
                 spare = len(grid.header) - len(line.cells) if place == len(line.cells) - 1 else 0
                 content = self._cell(cell)
-                looks = {"ct-marked": place == grid.marked_column, "ct-long": _is_long(content)}
-                looks["ct-spare"] = place in grid.spare_columns and not spare
-                look = _classes(name for name, applies in looks.items() if applies)
+                look = _classes(place == grid.marked_column, _is_long(content), place in grid.spare_columns)
                 if spare or isinstance(cell, Equation):
                     look = f' class="ct-wide" colspan="{spare + 1}"'
                 cells.append(f"<{tag}{look}>{content}</{tag}>")
@@ -156,8 +156,9 @@ class HtmlWriter(Writer):
         return f'<span class="ct-root"><span class="ct-tall">√</span><span>{inner}</span></span>'
 
 
-def _classes(names: Iterable[str]) -> str:
-    joined = " ".join(names)
+@cache
+def _classes(is_marked: bool, is_long: bool, is_spare: bool) -> str:
+    joined = " ".join(compress(("ct-marked", "ct-long", "ct-spare"), (is_marked, is_long, is_spare)))
     return f' class="{joined}"' if joined else ""
 
 

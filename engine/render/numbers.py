@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
 import numpy as np
 
@@ -22,6 +23,8 @@ def fixed(value: float, decimals: int) -> str:
         return "0"
     if not 0.5 * 10**-decimals <= abs(value) < 10**TRUSTED_DIGITS:
         return _scientific(value, max(decimals, 2))
+    if abs(scaled := value * 10**decimals) < 1e9 and abs(scaled % 1 - 0.5) > 1e-3:
+        return f"{value:.{decimals}f}"  # far from a half, where Python's much quicker rounding is the same
     number = _denoised(value)
     places = min(decimals, TRUSTED_DIGITS - 1 - number.adjusted())
     return f"{number.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP):f}"
@@ -55,6 +58,7 @@ def apart(value: float, rival: float, decimals: int, rounded: Callable[[float, i
     return rounded(value, decimals)
 
 
+@lru_cache(4096)  # a dragged cut is named many times over
 def threshold(value: float, below: float, above: float) -> str:
     """As a reader must take it to send rows the way the tree does: exactly, unless its digits are noise or sprawl."""
     candidates = [float(f"{value:.{digits}g}") for digits in range(SINGLE_DIGITS, 17)]

@@ -55,11 +55,11 @@ class ScreenWriter(HtmlWriter):
         return super().inline(item)
 
     def leaf(self, term: Term) -> str:
-        write = super().leaf
+        written = super().leaf(term)
         if term.series is None:
-            return write(term)
-        readings = (write(Term(value, term.kind)) for value in term.series.tolist())
-        return f'<span data-slot="{self.slot((term.kind, term.series.tobytes()), readings)}">{write(term)}</span>'
+            return written
+        readings = (self.number(self.rounded_as(term.kind, value)) for value in term.series.tolist())
+        return f'<span data-slot="{self.slot((term.kind, term.series.tobytes()), readings)}">{written}</span>'
 
     def formula(self, term: Term, in_symbols: bool = False) -> str:
         part, whole = term.operands if term.kind == "over" else (term, term)

@@ -127,12 +127,14 @@ class Writer(Typesetter):
         )
 
     def digits(self, leaf: Term) -> str:
-        decimals = self.style.decimals
-        if leaf.kind in ("count", "tally"):
-            return numbers.weight(leaf.value, decimals)
-        if leaf.kind == "fine":
-            return numbers.significant(leaf.value, decimals)
-        return numbers.fixed(leaf.value, decimals) if leaf.kind == "result" else numbers.exact(leaf.value)
+        return self.rounded_as(leaf.kind, leaf.value)
+
+    def rounded_as(self, kind: str, value: float) -> str:
+        if kind in ("count", "tally"):
+            return numbers.weight(value, self.style.decimals)
+        if kind == "fine":
+            return numbers.significant(value, self.style.decimals)
+        return numbers.fixed(value, self.style.decimals) if kind == "result" else numbers.exact(value)
 
     def sides(self, equation: Equation) -> tuple[str, list[str], str, str]:
         """The symbol, the working, the sign before the result (≈ if the rounded working misses it), and the result."""

@@ -1,4 +1,4 @@
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 import numpy as np
 import pytest
@@ -46,3 +46,10 @@ def test_a_threshold_between_typed_numbers_is_their_midpoint_as_by_hand(low, gap
     below, above = (float(precision(float(number))) for number in typed)
     middle = float(sum(typed) / 2) if precision is float else below / 2 + above / 2
     assert numbers.threshold(middle, below, above) == f"{(sum(typed) / 2).normalize():f}"
+
+
+@settings(derandomize=True, max_examples=300)
+@given(st.decimals(-(10**7), 10**7, places=5).filter(lambda number: abs(number) >= 1), st.integers(1, 4))
+def test_any_short_decimal_is_rounded_half_up(number, decimals):
+    by_hand = number.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP)
+    assert numbers.fixed(float(number), decimals) == str(by_hand)
