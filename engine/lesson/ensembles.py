@@ -59,7 +59,14 @@ def account(study: Study) -> Account:
 
 def rounds(study: Study) -> Rounds:
     told, own = account(study), for_the_ensemble(study).with_opening_row()
-    return study.remember(("rounds", told, *own.row.items()), lambda _: Rounds(told, own.encoded_row.values))
+
+    def work(progress: OnProgress | None) -> Rounds:
+        """All that takes long is done now, so that no step has to wait."""
+        told.run.losses(progress)
+        told.figures(told.run.n_rounds)
+        return Rounds(told, own.encoded_row.values)
+
+    return study.remember(("rounds", told, *own.row.items()), work)
 
 
 def growth_of_round(study: Study, number: int) -> Growth:

@@ -146,7 +146,7 @@ class Reweighting:
     def _vote(self, number: int) -> Slide:
         run, scores = self.run, self.scores.listed[number]
         row = int(self.wrong(number)[: len(scores)].argmax())
-        errors, rows = (count(each[number - 1]) for each in run.losses[TRAINING])
+        errors, rows = (count(each[number - 1]) for each in run.losses()[TRAINING])
         key = "ensemble.errors_by_weight" if run.data.has_proportions else "ensemble.errors"
         blocks = (
             Say(Message("ensemble.weighted_vote", **self.scores.classes), "rule", general=True),

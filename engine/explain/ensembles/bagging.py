@@ -69,7 +69,7 @@ class Resampling:
 
     def out_of_bag_line(self, number: int) -> Equation | None:
         """None while every tree has seen every row."""
-        loss, judged = (each[number - 1] for each in self.run.losses[OUT_OF_BAG])
+        loss, judged = (each[number - 1] for each in self.run.losses()[OUT_OF_BAG])
         if not judged:
             return None
         if self.run.data.is_regression:

@@ -1,14 +1,15 @@
 """What the steps of every kind of ensemble show: some rows to follow, a round's tree, and the errors so far."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from propcache.api import cached_property
 
 from ...data.dataset import Dataset, Floats, Ints
 from ...learn.ensembles.forest import Forest
-from ...learn.ensembles.growing import Ensemble, losses_by_round, verdicts_of
+from ...learn.ensembles.growing import Ensemble, summed_loss, verdicts_of
+from ...learn.grow import OnProgress
 from ...learn.recipe import TOLERANCE
 from ...learn.tree import Tree
 from ...messages import Message
@@ -23,6 +24,7 @@ COLUMNS = 6
 DRAWN_NODES = 15
 TRAINING, OUT_OF_BAG = Message("ensemble.training"), Message("ensemble.out_of_bag")
 
+Losses = dict[Message, Floats]
 Columns = dict[Inline, list[Inline]]
 """The cells under each heading."""
 
@@ -33,18 +35,25 @@ class Run:
 
     ensemble: Ensemble
     held_out: Mapping[Message, Dataset]
+    _losses: Losses = field(default_factory=dict, init=False, repr=False)
 
-    @cached_property
-    def losses(self) -> dict[Message, tuple[Floats, Floats]]:
+    def losses(self, progress: OnProgress | None = None) -> Losses:
         """For each set of rows, after each round: the summed loss, and the weight of the rows that were judged."""
-        losses = {
-            name: (losses_by_round(self.ensemble, rows), np.full(self.n_rounds, rows.total_weight))
-            for name, rows in {TRAINING: self.data, **self.held_out}.items()
-        }
-        if isinstance(self.ensemble, Forest):
-            loss, judged = np.array(list(self.ensemble.out_of_bag())).T
-            losses[OUT_OF_BAG] = loss, judged
-        return losses
+
+        def on(rows: Dataset) -> Iterator[tuple[float, float]]:
+            return ((summed_loss(rows, answers), rows.total_weight) for answers in self.ensemble.answers(rows.values))
+
+        if not self._losses:
+            sets = {name: on(rows) for name, rows in {TRAINING: self.data, **self.held_out}.items()}
+            if isinstance(self.ensemble, Forest):
+                sets[OUT_OF_BAG] = self.ensemble.out_of_bag()
+            by_round = []
+            for own in zip(*sets.values(), strict=True):
+                by_round.append(own)
+                if progress:
+                    progress(len(by_round) / self.n_rounds)
+            self._losses.update(zip(sets, np.array(by_round).transpose(1, 2, 0), strict=True))
+        return self._losses
 
     @property
     def data(self) -> Dataset:
@@ -67,7 +76,7 @@ class Run:
     @cached_property
     def errors(self) -> dict[Message, Floats]:
         """After each round, the error rate or the RMSE. NaN while no row can be judged."""
-        means = {name: loss / np.where(judged > 0, judged, np.nan) for name, (loss, judged) in self.losses.items()}
+        means = {name: loss / np.where(judged > 0, judged, np.nan) for name, (loss, judged) in self.losses().items()}
         return {name: np.sqrt(mean) if self.data.is_regression else mean for name, mean in means.items()}
 
     def error(self, value: float) -> Inline:

@@ -107,7 +107,7 @@ def _descent() -> Descent:
 
 
 def _mistakes(number: int) -> Facts:
-    wrong, rows = _adaboost().run.losses[TRAINING]
+    wrong, rows = _adaboost().run.losses()[TRAINING]
     return {"wrong": count(wrong[number - 1]), "rows": count(rows[0]), "trees": number}
 
 
