@@ -6,19 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..data.dataset import Column, Dataset
-from ..explain.blocks import Grid, Inline, Line, Say
-from ..explain.document import Heading, Part
+from ..explain.blocks import Diagram, Grid, Inline, Line, Say
+from ..explain.document import BLANK, Heading, Part
+from ..explain.folding import visible
 from ..explain.grow.growth import Growth
 from ..explain.names import cell, option_name
 from ..explain.prune.pruning import PruningSteps
 from ..explain.row_tables import LISTED_ROWS, left_out, own_weight, row_cells, row_header, weight_heading
-from ..explain.terms import Symbol, fine, given
+from ..explain.terms import fine, given
 from ..explain.tree.classification import Classification
 from ..learn.prune.pruning import Pruner
-from ..learn.recipe import Preset
+from ..learn.tree import Tree
+from ..lesson.scoring import Scoring
+from ..lesson.study import Study
 from ..messages import Message
 from .picks import algorithm_name, given_decisions, picked_nodes
-from .scores import Scores
 
 PRINTED_ROWS = 60
 """Of a longer table, only the start is printed."""
@@ -29,23 +31,15 @@ SHORT_DIGITS = 12
 
 @dataclass(frozen=True)
 class Exercise:
+    study: Study
     name: Inline
     credit: str
-    preset: Preset
     growth: Growth
-    validation: Dataset | None = None
-    pruning: PruningSteps | None = None
-    classification: Classification | None = None
-    classify_pruned: bool = False
-    rows_in_file: int = 0
-    """How many rows the learner's table has, with those that are held out or skipped."""
-    validation_has_own_file: bool = False
-    counts_held_out: int = 0
-    """How many rows have been taken out of the table's counts, which row numbers could not name."""
-    scores: Scores | None = None
-    test: Dataset | None = None
-    notes: tuple[Message, ...] = ()
-    """With `test`, only for a given tree: what was assumed in reading it."""
+    validation: Dataset | None
+    """Only if they take part."""
+    pruning: PruningSteps | None
+    classification: Classification | None
+    scores: Scoring | None
 
     @property
     def meets_gaps(self) -> bool:
@@ -74,23 +68,17 @@ def givens(exercise: Exercise) -> Iterator[Part]:
         yield Heading(3, Message("judge.validation", count=exercise.validation.n_rows))
         yield from printed_rows(exercise.validation)
     yield Heading(2, Message("export.settings"))
+    algorithm = algorithm_name(exercise.study.lesson.preset, exercise.growth.tree)
     lines = (Line((Message(name), value)) for name, value in _settings(exercise).items())
-    yield Grid((Message("options.algorithm"), algorithm_name(exercise.preset, exercise.growth.tree)), tuple(lines))
+    yield Grid((Message("options.algorithm"), algorithm), tuple(lines))
     yield from given_decisions(exercise.growth.tree)
-
-
-def pruning_settings(exercise: Exercise) -> Iterator[Part]:
-    """For a given tree, which has no others."""
-    if exercise.pruning and exercise.pruning.in_rounds:
-        alpha = _alpha(exercise.pruning.pruning.pruner)
-        yield Say(Message("practice.substituted", symbol=Symbol("alpha"), working=alpha))
 
 
 def row_to_classify(classification: Classification, exercise: Exercise) -> Iterator[Part]:
     """As the learner gave it, with any value that training never saw."""
     yield Heading(2, Message("export.classifying"))
     if exercise.pruning:
-        yield Say(Message("export.through_pruned" if exercise.classify_pruned else "export.through_full"))
+        yield Say(Message("export.through_pruned" if exercise.study.lesson.use_pruned else "export.through_full"))
     columns = classification.tree.data.attributes
     asked = sorted({node.split.attribute for node in classification.tests})[:PRINTED_ATTRIBUTES]
     listed = range(len(columns)) if len(columns) <= PRINTED_ATTRIBUTES else asked
@@ -99,13 +87,25 @@ def row_to_classify(classification: Classification, exercise: Exercise) -> Itera
         yield Grid(tuple(columns[at].name for at in some), (Line(tuple(cells)),))
 
 
-def rows_to_score(scores: Scores, exercise: Exercise) -> Iterator[Part]:
-    """Those that have not been printed yet."""
+def rows_to_score(scores: Scoring, exercise: Exercise) -> Iterator[Part]:
+    """Those that have not been printed yet. A given tree is printed with all of its rows."""
+    lesson = exercise.study.lesson
     yield Heading(2, Message("tree.scores"))
-    yield Say(Message("scores.of_pruned" if scores.pruned else "scores.of_full", rows=scores.rows))
+    yield Say(Message("scores.of_pruned" if lesson.pruner else "scores.of_full", rows=scores.rows))
     for name, data in scores.held_out.items():
-        if data not in (exercise.validation, exercise.test):
+        if data is not exercise.validation and not lesson.given:
             yield from (Heading(4, name), *printed_rows(data))
+
+
+def drawn_tree(tree: Tree) -> Iterator[Part]:
+    shown = visible(tree)
+    yield Diagram(tree, shown)
+    if len(shown) < tree.n_nodes:
+        yield Say(Message("export.folded", count=len(shown), whole=tree.n_nodes))
+
+
+def blank_form(header: tuple[Inline, ...], names: Iterable[Inline]) -> Grid:
+    return Grid(header, tuple(Line((name, *[BLANK] * (len(header) - 1))) for name in names))
 
 
 def printed_rows(data: Dataset) -> Iterator[Part]:
@@ -160,7 +160,7 @@ def _settings(exercise: Exercise) -> Mapping[str, Inline]:
         pruner = exercise.pruning.pruning.pruner
         settings["export.pruning"] = pruner.words("name")
         if exercise.pruning.in_rounds:
-            settings["options.alpha"] = _alpha(pruner)
+            settings["options.alpha"] = stated_alpha(pruner)
     return settings
 
 
@@ -169,7 +169,7 @@ def is_short(number: float) -> bool:
     return number == float(f"{number:.{SHORT_DIGITS}g}")
 
 
-def _alpha(pruner: Pruner) -> Inline:
+def stated_alpha(pruner: Pruner) -> Inline:
     """In full where it can be, since a rounded α can lie on the other side of a link."""
     if pruner.alpha is None:
         return Message("export.by_one_error" if pruner.one_standard_error else "export.by_cross_validation")

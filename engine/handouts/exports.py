@@ -1,11 +1,9 @@
 """What an instructor hands out: worked solutions, walkthroughs, slides and notebooks."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, Literal
 
 from ..data.given.lines import comments
-from ..data.given.preparing import assumptions
 from ..explain.document import Document
 from ..explain.grow.growth import Growth
 from ..explain.grow.story import OPENING
@@ -13,7 +11,7 @@ from ..explain.tree.regions import MOST_SPLITS, after_splits, drawable, regions
 from ..learn.tree import Tree
 from ..lesson.ensembles import rounds
 from ..lesson.lesson import Lesson
-from ..lesson.scoring import QUICK_ROWS, Scoring, errors_by_depth
+from ..lesson.scoring import Scoring
 from ..lesson.study import Study
 from ..messages import Message, Refusal
 from ..render.curves import PlotWriter
@@ -30,7 +28,6 @@ from .exercise import Exercise
 from .given import counted_solution
 from .notebook import notebook
 from .picks import algorithm_name
-from .scores import Scores
 from .solution import worked_solution
 
 Paper = Literal["md", "html", "tex"]
@@ -90,51 +87,21 @@ def exercise_of(study: Study) -> Exercise:
     if study.lesson.use_pruned and not study.lesson.pruner:  # a row cannot go down a tree that the reader never saw
         study = study.replacing(use_pruned=False)
     lesson = study.lesson
-    exercise = Exercise(
+    return Exercise(
+        study,
         title_of(lesson),
         credit_of(lesson),
-        lesson.preset,
         study.growth,
-        study.prepared.validation if validates(lesson) else None,
+        study.prepared.validation if validates(lesson) or lesson.given else None,
         study.pruning_steps if lesson.pruner else None,
         study.classification() if lesson.row is not None else None,
-        lesson.use_pruned,
-        len(lesson.table),
-        lesson.validation is not None,
-        _counts_held_out(study),
-        scores=_scores(study) if lesson.views.share.with_scores else None,
-    )
-    if lesson.given is None:
-        return exercise
-    rows = study.prepared
-    return replace(
-        exercise,
-        validation=rows.validation,
-        test=rows.test,
-        notes=assumptions(rows),
+        final_scoring(study) if lesson.views.share.with_scores else None,
     )
 
 
 def final_scoring(study: Study) -> Scoring:
     """Of the tree that a command or a handout ends with."""
     return Scoring(study, study.final_tree, validates(study.lesson))
-
-
-def _scores(study: Study) -> Scores:
-    scoring = final_scoring(study)
-    held_out = dict(rows for part, rows in scoring.sets.items() if part != "train")
-    name, pruned = scoring.sets[scoring.part][0], study.lesson.pruner is not None
-    depths = None
-    if not study.lesson.given:
-        depths = errors_by_depth(study) if len(study.prepared.train) <= QUICK_ROWS else errors_by_depth(study, folds=0)
-    scores = Scores(name, scoring.evaluation, held_out, pruned, depths)
-    return scores if scoring.tree.data.is_regression else replace(scores, measures=scoring.measures, roc=scoring.roc)
-
-
-def _counts_held_out(study: Study) -> int:
-    rows, lesson = study.prepared, study.lesson
-    parts = (rows.validation, lesson.validation), (rows.test, lesson.test)
-    return sum(part.n_rows for part, file in parts if part is not None and file is None and part.has_counts)
 
 
 def _title_of_steps(study: Study) -> Message:

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from ..explain.blocks import Diagram, Equation, Grid, Inline, Line, Say
+from ..data.given.preparing import assumptions
+from ..explain.blocks import Equation, Grid, Inline, Line, Say
 from ..explain.counted import CountedSteps
-from ..explain.document import BLANK, LONG_BLANK, Document, Heading, OpenEquation, Part
-from ..explain.folding import visible
+from ..explain.document import LONG_BLANK, Document, Heading, OpenEquation, Part
 from ..explain.grow.candidate import arithmetic
 from ..explain.names import labels, prediction, whereabouts
 from ..explain.row_tables import counts_grid
-from ..explain.terms import count
+from ..explain.terms import Symbol, count
 from ..explain.tree.judging import comparison_grid
 from ..explain.working import WRITTEN_BRANCHES, node_impurity
 from ..messages import Message
 from ..practice.given import error_rate
 from ..render.writer import Writer
-from .exercise import Exercise, printed_rows, pruning_settings
+from .exercise import Exercise, blank_form, drawn_tree, printed_rows, stated_alpha
 
 LISTED_LEAVES = 60
 
@@ -44,33 +44,32 @@ def counted_worksheet(steps: CountedSteps, title: Message) -> Document:
     if len(steps.splits) > 1:
         header = next(block.header for block in steps.ranking_blocks() if isinstance(block, Grid))
         names: list[Inline] = [*(column.name for column in steps.data.attributes), Message("build.best")]
-        form = Grid(header, tuple(Line((name, *[BLANK] * (len(header) - 1))) for name in names))
-        parts += Heading(2, Message("given.ranking")), form
+        parts += Heading(2, Message("given.ranking")), blank_form(header, names)
     return Document(title, tuple(parts))
 
 
 def the_given_tree(exercise: Exercise, answers: bool) -> Iterator[Part]:
     """The tree, any rows that came with it, and its error."""
-    tree, shown = exercise.growth.tree, visible(exercise.growth.tree)
-    yield from (Heading(2, Message("export.the_tree")), Diagram(tree, shown))
-    if len(shown) < tree.n_nodes:
-        yield Say(Message("export.folded", count=len(shown), whole=tree.n_nodes))
-    remarks: tuple[Inline, ...] = exercise.credit, *exercise.notes
+    tree, rows = exercise.growth.tree, exercise.study.prepared
+    yield from (Heading(2, Message("export.the_tree")), *drawn_tree(tree))
+    remarks: tuple[Inline, ...] = exercise.credit, *assumptions(rows)
     yield from (Say(remark, "aside") for remark in remarks if remark)
-    for name, rows in ("judge.validation", exercise.validation), ("judge.test", exercise.test):
-        if rows is not None:
-            yield from (Heading(3, Message(name, count=rows.n_rows)), *printed_rows(rows))
+    for name, data in ("judge.validation", rows.validation), ("judge.test", rows.test):
+        if data is not None:
+            yield from (Heading(3, Message(name, count=data.n_rows)), *printed_rows(data))
     if not len(tree.data):
         return
     if tree.n_leaves <= LISTED_LEAVES:
         leaves = (node for node in tree if node.is_leaf)
         lines = (Line((whereabouts(leaf), *map(count, leaf.counts), prediction(leaf))) for leaf in leaves)
         yield Grid((Message("prune.leaf"), *labels(tree.data), Message("given.label")), tuple(lines))
-    yield from pruning_settings(exercise)
+    if exercise.pruning and exercise.pruning.in_rounds:
+        alpha = stated_alpha(exercise.pruning.pruning.pruner)
+        yield Say(Message("practice.substituted", symbol=Symbol("alpha"), working=alpha))
     yield from (Heading(2, Message("practice.skill_tree_error")), Say(Message("given.error_rule"), "rule"))
     yield error_rate(tree) if answers else OpenEquation(error_rate(tree).symbol)
-    if answers and (exercise.validation is not None or exercise.test is not None):
-        yield comparison_grid({Message("prune.full"): tree}, exercise.validation, exercise.test)
+    if answers and (rows.validation is not None or rows.test is not None):
+        yield comparison_grid({Message("prune.full"): tree}, rows.validation, rows.test)
 
 
 def _counts(steps: CountedSteps) -> Iterator[Part]:

@@ -1,66 +1,62 @@
 """How good the tree is, on paper: worked out, and with blanks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from ..data.dataset import Dataset
-from ..explain.blocks import Grid, Line, Say
+from ..explain.blocks import Say
 from ..explain.document import BLANK, Heading, OpenEquation, Part, Room
 from ..explain.terms import Symbol
 from ..explain.tree.depths import depths_blocks, depths_grid
 from ..explain.tree.judging import scores_grid
-from ..explain.tree.measures import MEASURES, Measures, outcomes_grid
+from ..explain.tree.measures import MEASURES, outcomes_grid
 from ..explain.tree.roc import LISTED_STEPS, RocSteps
 from ..learn.depths import DepthErrors
-from ..learn.evaluate import Evaluation
+from ..lesson.scoring import QUICK_ROWS, Scoring, errors_by_depth
+from ..lesson.study import Study
 from ..messages import Message
+from .exercise import blank_form
 
 
-@dataclass(frozen=True)
-class Scores:
-    rows: Message
-    evaluation: Evaluation
-    held_out: dict[Message, Dataset]
-    pruned: bool
-    depths: DepthErrors | None
-    """None for a given tree."""
-    measures: Measures | None = None
-    roc: RocSteps | None = None
-
-
-def worked_scores(scores: Scores) -> Iterator[Part]:
+def worked_scores(scores: Scoring) -> Iterator[Part]:
+    regression = scores.tree.data.is_regression
     yield scores_grid({scores.rows: scores.evaluation})
-    if scores.measures and scores.roc:
+    if not regression:
         for step in range(len(scores.measures)):
             slide = scores.measures[step]
             yield from (Heading(3, slide.title), *(slide.aside if step == 0 else ()), *slide.blocks)
         yield from _worked_roc(scores.roc)
-    if scores.depths:
+    if not scores.tree.is_given:
         yield Heading(3, Message("tree.by_depth"))
-        yield from depths_blocks(scores.depths, scores.evaluation.data.is_regression)
+        yield from depths_blocks(_depths(scores.study), regression)
 
 
-def blank_scores(scores: Scores) -> Iterator[Part]:
+def blank_scores(scores: Scoring) -> Iterator[Part]:
     """Forms have as many lines whatever the tree, so that they tell nothing of it."""
-    yield _blanked(scores_grid({scores.rows: scores.evaluation}))
-    if measures := scores.measures:
+    regression = scores.tree.data.is_regression
+    yield blank_form(scores_grid({scores.rows: scores.evaluation}).header, [scores.rows])
+    if not regression:
+        measures, roc = scores.measures, scores.roc
+        outcomes = outcomes_grid(measures.outcomes, measures.label)
         yield Heading(3, Message("scores.title_outcomes"))
         yield Say(Message("scores.rule_outcomes", label=measures.label), "rule")
-        yield _blanked(outcomes_grid(measures.outcomes, measures.label))
+        yield blank_form(outcomes.header, (line.cells[0] for line in outcomes.lines))
         macros = [f"macro_{name}" for name in MEASURES if len(scores.evaluation.data.classes) > 2]
         yield from (OpenEquation(Symbol(name)) for name in (*MEASURES, *macros))
         yield from (_meaning(name) for name in MEASURES)
         yield Say(Message("scores.say_undefined"), "aside")
         if macros:
             yield Say(Message("scores.rule_macro"), "aside")
-    if roc := scores.roc:
         yield Heading(3, Message("scores.title_roc"))
         yield from (Say(Message("scores.rule_roc", label=roc.label), "rule"), Say(Message("scores.rule_area"), "rule"))
-        yield from (_empty(roc.table(with_points=True)), Room(LISTED_STEPS), OpenEquation(Symbol("auc")))
+        yield blank_form(roc.table(with_points=True).header, [BLANK] * LISTED_STEPS)
+        yield from (Room(LISTED_STEPS), OpenEquation(Symbol("auc")))
         yield from map(_meaning, ("false_positive_rate", "true_positive_rate"))
-    if scores.depths and scores.held_out:  # nobody cross-validates by hand
+    if scores.held_out and not scores.tree.is_given:  # nobody cross-validates by hand
         yield from (Heading(3, Message("tree.by_depth")), Say(Message("scores.rule_depths"), "rule"))
-        yield _empty(depths_grid(scores.depths, scores.evaluation.data.is_regression))
+        yield blank_form(depths_grid(_depths(scores.study), regression).header, [BLANK] * LISTED_STEPS)
+
+
+def _depths(study: Study) -> DepthErrors:
+    return errors_by_depth(study) if len(study.prepared.train) <= QUICK_ROWS else errors_by_depth(study, folds=0)
 
 
 def _meaning(quantity: str) -> Say:
@@ -78,11 +74,3 @@ def _worked_roc(roc: RocSteps) -> Iterator[Part]:
         yield Say(Message("scores.steps_left_out", count=later))
     last = roc[len(roc) - 1]
     yield from (Heading(4, last.title), *last.aside, *last.blocks)
-
-
-def _blanked(grid: Grid) -> Grid:
-    return Grid(grid.header, tuple(Line((line.cells[0], *[BLANK] * (len(grid.header) - 1))) for line in grid.lines))
-
-
-def _empty(grid: Grid) -> Grid:
-    return Grid(grid.header, (Line((BLANK,) * len(grid.header)),) * LISTED_STEPS)

@@ -6,9 +6,8 @@ from itertools import count as counting
 
 import numpy as np
 
-from ..explain.blocks import Beside, Block, Curve, Diagram, Grid, Inline, Link, Say, Slide, with_role
+from ..explain.blocks import Beside, Block, Curve, Grid, Inline, Link, Say, Slide, with_role
 from ..explain.document import Document, Heading, Part
-from ..explain.folding import visible
 from ..explain.grow.growth import Growth
 from ..explain.names import whereabouts
 from ..explain.prune.pruning import PruningSteps
@@ -17,10 +16,10 @@ from ..explain.terms import count
 from ..explain.tree.classification import Classification
 from ..learn.rows import Rows
 from ..learn.stopping import Stop
-from ..learn.tree import Node, Tree
+from ..learn.tree import Node
 from ..messages import Message
 from .excerpt import classification_excerpt, pruning_excerpt, top_levels
-from .exercise import PRINTED_ATTRIBUTES, PRINTED_ROWS, Exercise, givens, row_to_classify, rows_to_score
+from .exercise import PRINTED_ATTRIBUTES, PRINTED_ROWS, Exercise, drawn_tree, givens, row_to_classify, rows_to_score
 from .given import the_given_tree
 from .scores import worked_scores
 
@@ -70,7 +69,7 @@ def _growth(growth: Growth) -> Iterator[Part]:
             yield Heading(4, slide.title)
             yield from on_paper(slide)
     yield Heading(2, Message("export.the_tree"))
-    yield from _drawn(growth.tree)
+    yield from drawn_tree(growth.tree)
 
 
 def _best_tries(growth: Growth, node: Node, steps: list[int]) -> list[int]:
@@ -93,13 +92,6 @@ def _rows_here(node: Node, rows: Rows) -> Say:
     return Say(Message("export.rows_here", rows=tuple(listed), count=len(listed)))
 
 
-def _drawn(tree: Tree) -> Iterator[Part]:
-    shown = visible(tree)
-    yield Diagram(tree, shown)
-    if len(shown) < tree.n_nodes:
-        yield Say(Message("export.folded", count=len(shown), whole=tree.n_nodes))
-
-
 def _pruning(deck: PruningSteps) -> Iterator[Part]:
     excerpt = pruning_excerpt(deck, DECISIONS)
     yield from (Heading(2, deck.pruning.pruner.words("name")), deck.rule)
@@ -112,7 +104,7 @@ def _pruning(deck: PruningSteps) -> Iterator[Part]:
         # The verdict on a node comes after the tables that it rests on.
         yield from sorted(blocks, key=_is_verdict) if slide.where else blocks
     yield Heading(3, Message("prune.pruned"))
-    yield from _drawn(deck.pruning.tree)
+    yield from drawn_tree(deck.pruning.tree)
 
 
 def _classification(deck: Classification, exercise: Exercise) -> Iterator[Part]:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..explain.blocks import Equation, Grid, Inline, Line, Say
+from ..explain.blocks import Equation, Inline, Say
 from ..explain.document import BLANK, LONG_BLANK, Document, Heading, OpenEquation, Part, Room
 from ..explain.grow.candidate import arithmetic, count_table, working_of
 from ..explain.grow.growth import DEPTH_FIRST_UP_TO
@@ -22,9 +22,10 @@ from ..explain.working import WRITTEN_BRANCHES
 from ..learn.search.contest import Contest
 from ..learn.splits import Kind
 from ..learn.tree import Tree
+from ..lesson.study import Study
 from ..messages import Message, Refusal
 from .excerpt import top_levels
-from .exercise import PRINTED_ATTRIBUTES, PRINTED_ROWS, Exercise, givens, row_to_classify, rows_to_score
+from .exercise import PRINTED_ATTRIBUTES, PRINTED_ROWS, Exercise, blank_form, givens, row_to_classify, rows_to_score
 from .given import the_given_tree
 from .rules import answer_symbol, growth_rules, growth_symbols
 from .scores import blank_scores
@@ -109,22 +110,29 @@ def _growth(exercise: Exercise) -> Iterator[Part]:
 
 def rows_not_printed(exercise: Exercise) -> Iterator[Message]:
     """Where to find the rest of a long table, and which of the file's rows to take."""
-    train, validation = exercise.growth.tree.data, exercise.validation
+    train, validation, lesson = exercise.growth.tree.data, exercise.validation, exercise.study.lesson
     cut_short = validation is not None and len(validation) > PRINTED_ROWS
     if len(train) > PRINTED_ROWS:
         yield Message("export.use_the_file")
-    if cut_short and exercise.validation_has_own_file:
+    if cut_short and lesson.validation is not None:
         yield Message("export.use_the_validation_file")
     if len(train) <= PRINTED_ROWS and not cut_short:
         return
-    unused = np.setdiff1d(np.arange(1, exercise.rows_in_file + 1), train.row_numbers).tolist()
-    if exercise.counts_held_out or len(unused) > LISTED_NUMBERS:
-        yield Message("export.ask_for_the_rows", count=exercise.counts_held_out or len(unused))
+    unused = np.setdiff1d(np.arange(1, len(lesson.table) + 1), train.row_numbers).tolist()
+    if (counts := _counts_held_out(exercise.study)) or len(unused) > LISTED_NUMBERS:
+        yield Message("export.ask_for_the_rows", count=counts or len(unused))
         return
     if unused and len(train) > PRINTED_ROWS:
         yield Message("export.leave_out", rows=tuple(map(str, unused)))
-    if validation is not None and cut_short and not exercise.validation_has_own_file:
+    if validation is not None and cut_short and lesson.validation is None:
         yield Message("export.validate_on", rows=tuple(map(str, validation.row_numbers)))
+
+
+def _counts_held_out(study: Study) -> int:
+    """How many rows have been taken out of the table's counts, which row numbers could not name."""
+    rows, lesson = study.prepared, study.lesson
+    parts = (rows.validation, lesson.validation), (rows.test, lesson.test)
+    return sum(part.n_rows for part, file in parts if part is not None and file is None and part.has_counts)
 
 
 def _node(tree: Tree, name: Message | None) -> Iterator[Part]:
@@ -132,7 +140,7 @@ def _node(tree: Tree, name: Message | None) -> Iterator[Part]:
     if data.is_regression:
         yield from (OpenEquation(Symbol(quantity, name)) for quantity in ("mean", "squared_error"))
     else:
-        yield _form((data.target.name, *labels(data)[:WRITTEN_BRANCHES]), [Message("rows.rows")])
+        yield blank_form((data.target.name, *labels(data)[:WRITTEN_BRANCHES]), [Message("rows.rows")])
     yield OpenEquation(Symbol(tree.recipe.impurity, name))
 
 
@@ -147,7 +155,7 @@ def _try(contest: Contest, attribute: int) -> Iterator[Part]:
     if kind != Kind.MULTIWAY and len(branches) != 2:
         branches = [BLANK, BLANK]
         yield from (Say(Message("export.find_cut" if column.is_numeric else "export.find_groups")), Room(WORKING_ROOM))
-    yield _form(count_table(working).header, branches)
+    yield blank_form(count_table(working).header, branches)
     yield from (OpenEquation(block.symbol) for block in arithmetic(working) if isinstance(block, Equation))
 
 
@@ -157,7 +165,7 @@ def _choice(tree: Tree, name: Message | None) -> Iterator[Part]:
     if recipe.choice != "decrease":
         quantities += "split_information", "gain_ratio"
     symbols = (Symbol(quantity, name, "a") for quantity in quantities)
-    yield _form((Message("export.attribute_a"), *symbols), [column.name for column in tree.data.attributes])
+    yield blank_form((Message("export.attribute_a"), *symbols), [column.name for column in tree.data.attributes])
     if recipe.choice == "gain_ratio_above_average":
         yield OpenEquation(Symbol("average_gain"))
     yield Say(Message("export.split_on", blank=LONG_BLANK), "verdict")
@@ -166,8 +174,8 @@ def _choice(tree: Tree, name: Message | None) -> Iterator[Part]:
 def _pruning(deck: PruningSteps) -> Iterator[Part]:
     full = deck.pruning.full
     yield from (Heading(2, deck.pruning.pruner.words("name")), *pruning_rules(deck), Room(WORKING_ROOM))
-    header: list[Inline] = [Message("prune.node"), *deck.account.columns(full), Message("export.keep_or_cut")]
-    yield _form(tuple(header), [BLANK] * min(max(len(full.inner), 1), DECISIONS))
+    header = Message("prune.node"), *deck.account.columns(full), Message("export.keep_or_cut")
+    yield blank_form(header, [BLANK] * min(max(len(full.inner), 1), DECISIONS))
     yield from (Heading(3, Message("prune.pruned")), Room(DRAWING_ROOM))
 
 
@@ -180,7 +188,3 @@ def _classification(deck: Classification, exercise: Exercise) -> Iterator[Part]:
     elif len(data.classes) <= WRITTEN_CLASSES:
         yield from (OpenEquation(Symbol("probability", name)) for name in labels(data))
     yield Say(Message("classify.answer", target=data.target.name, answer=BLANK), "verdict")
-
-
-def _form(header: tuple[Inline, ...], names: list[Inline]) -> Grid:
-    return Grid(header, tuple(Line((name, *[BLANK] * (len(header) - 1))) for name in names))

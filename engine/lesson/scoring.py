@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
 from ..data.dataset import Dataset
 from ..explain.tree.judging import evaluation_of, held_out
-from ..explain.tree.measures import Measures
+from ..explain.tree.measures import ClassSteps, Measures
 from ..explain.tree.roc import RocSteps
 from ..learn.depths import DepthErrors, depth_errors
 from ..learn.evaluate import Evaluation
@@ -15,6 +16,7 @@ from ..learn.tree import Tree
 from ..messages import Message
 from .study import Study
 
+Steps = TypeVar("Steps", bound=ClassSteps)
 PARTS = "train", "validation", "test"
 QUICK_ROWS = 2000
 """Up to so many rows, cross-validation starts without being asked."""
@@ -43,6 +45,15 @@ class Scoring:
         return chosen if chosen and chosen in self.sets else list(self.sets)[-1]
 
     @property
+    def rows(self) -> Message:
+        """What that set is called."""
+        return self.sets[self.part][0]
+
+    @property
+    def held_out(self) -> dict[Message, Dataset]:
+        return dict(named for part, named in self.sets.items() if part != "train")
+
+    @property
     def evaluation(self) -> Evaluation:
         return evaluation_of(self.tree, self.sets[self.part][1])
 
@@ -54,17 +65,15 @@ class Scoring:
 
     @property
     def measures(self) -> Measures:
-        about = self.tree, self.evaluation, self.positive, self.sets[self.part][0]
-        return self.tree.remembered(("measures", *self._key), partial(Measures, *about))
+        return self._steps(Measures)
 
     @property
     def roc(self) -> RocSteps:
-        about = self.tree, self.evaluation, self.positive, self.sets[self.part][0]
-        return self.tree.remembered(("roc", *self._key), partial(RocSteps, *about))
+        return self._steps(RocSteps)
 
-    @property
-    def _key(self) -> tuple[object, ...]:
-        return *self.sets[self.part], self.positive
+    def _steps(self, kind: type[Steps]) -> Steps:
+        work = partial(kind, self.tree, self.evaluation, self.positive, self.rows)
+        return self.tree.remembered((kind, *self.sets[self.part], self.positive), work)
 
 
 def errors_by_depth(study: Study, folds: int = FOLDS) -> DepthErrors:
