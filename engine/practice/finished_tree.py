@@ -46,7 +46,7 @@ def prune_question(pruning: Pruning, random: np.random.Generator) -> Question | 
 
     deck = PruningSteps(pruning)
     node = deck.tree_after(number - 1)[deck.node_of(number).index]
-    decision = deck.account.decision(pruning, number, deck.node_of(number).tree)
+    decision = deck.account.decision(pruning, number, deck.node_of(number))
     notes = ["judge.training_flatters"]
     if not node.tree.data.is_regression and all(each.is_leaf and each.label == node.label for each in node.children):
         notes.append("practice.same_class")

@@ -95,5 +95,5 @@ def test_the_lines_shown_are_what_was_compared(seed):
     for pruner in *map(Pruner, ("pep", "leaf-penalty", "minimum-error")), Pruner("pessimistic", continuity=False):
         deck = PruningSteps(Pruning(tree, pruner))
         for number, step in enumerate(deck.pruning.steps[:6], 1):
-            *_, kept, cut = deck.account.decision(deck.pruning, number, deck.node_of(number).tree).compared
+            *_, kept, cut = deck.account.decision(deck.pruning, number, deck.node_of(number)).compared
             assert (kept.value, cut.value) == approx((step.kept, step.cut))

@@ -7,20 +7,20 @@ from ...learn.prune.estimates import classes_in
 from ...learn.prune.pessimistic import z_score
 from ...learn.prune.pruning import Pruning
 from ...learn.recipe import Method
-from ...learn.tree import Tree
+from ...learn.tree import Node, Tree
 from ...messages import Message
 from ..blocks import Inline
 from ..grow.stopping_rules import validation_meaning, validation_symbol
 from ..terms import Symbol, given
-from .decisions import Decision, min_gain_decision, pessimistic_decision, validation_decision
-from .estimates import AS_LEAF, SUBTREE, leaf_penalty_decision, minimum_error_decision, pep_decision
+from .decisions import AS_LEAF, SUBTREE, Decision, min_gain_decision, pessimistic_decision, validation_decision
+from .estimates import leaf_penalty_decision, minimum_error_decision, pep_decision
 from .weakest_link import LINK_QUANTITIES, cost_kind, round_decision
 
 
 @dataclass(frozen=True)
 class Account:
-    decision: Callable[[Pruning, int, Tree], Decision]
-    """The arithmetic of a decision, given its number from 1 and the tree as it stands before it."""
+    decision: Callable[[Pruning, int, Node], Decision]
+    """The arithmetic of a decision, given its number from 1 and its node, in the tree as it stands before it."""
     columns: Callable[[Tree], Iterable[Inline]]
     """What a worksheet asks for at each node."""
     conventions: Callable[[Pruning], Iterable[Message]]

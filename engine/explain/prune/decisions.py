@@ -13,14 +13,17 @@ from ...learn.criteria import total
 from ...learn.prune.pessimistic import predicted_errors, z_score
 from ...learn.prune.pruning import Pruner, Pruning
 from ...learn.prune.steps import Step
-from ...learn.tree import Node, Tree
+from ...learn.tree import Node
 from ...messages import Message
 from ..blocks import Block, Contrasted, Equation, Grid, Inline, Line, Say
 from ..grow.stopping_rules import validation_score
-from ..names import branch_label, condition, node_name, prediction, target_value
+from ..names import branch_label, node_name, prediction, target_value
 from ..row_tables import LISTED_ROWS, left_out, own_weight, rows_grid, weight_heading
 from ..terms import Symbol, Term, count, fine, given, omitted, result
 from ..working import WRITTEN_BRANCHES, AsSent
+
+SUBTREE, AS_LEAF = Message("stop.subtree"), Message("stop.as_leaf")
+AND_SO_ON = Line((Message("test.ellipsis"),), "gap")
 
 
 @dataclass(frozen=True)
@@ -59,11 +62,10 @@ def upper_limit(size: float, errors: float, pruner: Pruner) -> Equation:
     return Equation(symbol, result(predicted_errors(np.array([size]), np.array([errors]), confidence)[0] / size))
 
 
-def validation_decision(pruning: Pruning, number: int, before: Tree) -> Decision:
+def validation_decision(pruning: Pruning, number: int, node: Node) -> Decision:
     step, validation, top_down = pruning.steps[number - 1], pruning.validation_rows, pruning.pruner.procedure.top_down
-    node = before[step.node]
     size, case = validation.total_weight, "split" if top_down else "subtree"
-    scores = validation_score(before, step.kept, size, case), validation_score(before, step.cut, size, "as_leaf")
+    scores = validation_score(node.tree, step.kept, size, case), validation_score(node.tree, step.cut, size, "as_leaf")
     if top_down:
         verdict = Message("stop.validation_better" if step.action == "keep" else "stop.validation_no_better")
     elif step.is_tie:
@@ -89,28 +91,19 @@ def _answers_both_ways(node: Node, validation: Dataset, case: str) -> Block:
             return fine(answer)
         return Message("prune.right" if answer == truth else "prune.wrong", answer=target_value(listed, answer))
 
-    lines = (
-        Line(
-            (
-                int(number),
-                target_value(listed, truth),
-                said(kept, truth),
-                said(cut, truth),
-                *own_weight(validation, row),
-            )
-        )
-        for row, number, truth, kept, cut in zip(
-            arriving[:LISTED_ROWS], listed.row_numbers, listed.y, *answers, strict=True
-        )
-    )
-    header = Message("rows.number"), listed.target.name, Message(f"stop.{case}"), Message("stop.as_leaf")
+    def line(row: int, kept: float, cut: float) -> Line:
+        number, truth = int(validation.row_numbers[row]), validation.y[row]
+        both = said(kept, truth), said(cut, truth)
+        return Line((number, target_value(listed, truth), *both, *own_weight(validation, row)))
+
+    lines = map(line, arriving[:LISTED_ROWS], *answers)
+    header = Message("rows.number"), listed.target.name, Message(f"stop.{case}"), AS_LEAF
     rest = left_out(len(arriving) - len(listed))
     return Grid((*header, *weight_heading(validation)), (*lines, *rest), caption=Message("prune.validation_rows"))
 
 
-def min_gain_decision(pruning: Pruning, number: int, before: Tree) -> Decision:
+def min_gain_decision(pruning: Pruning, number: int, node: Node) -> Decision:
     step, least = pruning.steps[number - 1], pruning.pruner.min_gain
-    node = before[step.node]
     working = AsSent(node, rows_at(node), node.split)
     own, after, gain = working.before(), working.after(), working.gain()
     lines = map(working.branch_impurity, working.taken[:WRITTEN_BRANCHES])
@@ -118,7 +111,7 @@ def min_gain_decision(pruning: Pruning, number: int, before: Tree) -> Decision:
     branches = tuple(replace(line, role="evidence") for line in lines)
     return Decision(
         (own, after, gain, Say(verdict, "verdict")),
-        (*branches, rows_grid(before.data, working.rows)),
+        (*branches, rows_grid(node.tree.data, working.rows)),
         compared=(own, after, gain),
         is_tie=False,
         givens=(Say(Message("practice.least_gain", least=given(least))),),
@@ -126,9 +119,8 @@ def min_gain_decision(pruning: Pruning, number: int, before: Tree) -> Decision:
     )
 
 
-def pessimistic_decision(pruning: Pruning, number: int, before: Tree) -> Decision:
-    step, pruner, data = pruning.steps[number - 1], pruning.pruner, before.data
-    node = before[step.node]
+def pessimistic_decision(pruning: Pruning, number: int, node: Node) -> Decision:
+    step, pruner, data = pruning.steps[number - 1], pruning.pruner, node.tree.data
     leaves = list(islice((leaf for leaf in node.descendants() if leaf.is_leaf and leaf.weight), WRITTEN_BRANCHES + 1))
     leaves, more = leaves[:WRITTEN_BRANCHES], len(leaves) > WRITTEN_BRANCHES
     limits = [upper_limit(leaf.weight, errors_of(leaf), pruner) for leaf in leaves]
@@ -136,51 +128,52 @@ def pessimistic_decision(pruning: Pruning, number: int, before: Tree) -> Decisio
     if more:
         parts.append(omitted(step.kept - total(parts).value))
     own = upper_limit(node.weight, errors_of(node), pruner)
-    kept = Equation(Symbol("predicted_errors", Message("stop.subtree")), total(parts or [result(0)]))
-    cut = Equation(Symbol("predicted_errors", Message("stop.as_leaf")), count(node.weight) * own.result)
+    kept = Equation(Symbol("predicted_errors", SUBTREE), total(parts or [result(0)]))
+    cut = Equation(Symbol("predicted_errors", AS_LEAF), count(node.weight) * own.result)
     raised: list[Block] = []
-    facts: dict[str, Inline] = {"leaf": Contrasted(step.cut, step.kept), "subtree": Contrasted(step.kept, step.cut)}
-    key = f"prune.pessimistic_{step.action}"
+    verdict = weighed(f"prune.pessimistic_{step.action}", step)
     if not np.isnan(step.raised):
         branch = branch_label(data, node.split, node.tree[step.largest].branch)
         raised.append(Say(Message("prune.largest_branch", branch=branch, errors=step.raised), "result"))
-        facts |= {"raised": step.raised, "slack": given(node.tree.recipe.habits.pruning_slack)}
-        key = f"prune.j48_{step.action}"
+        slack = given(node.tree.recipe.habits.pruning_slack)
+        verdict = weighed(f"prune.j48_{step.action}", step, raised=step.raised, slack=slack)
 
-    lines = (
-        Line((condition(data, leaf.parent.split, leaf.branch), count(leaf.weight), count(errors_of(leaf)), limit.value))
-        for leaf, limit in zip(leaves, limits, strict=True)
-        if leaf.parent
-    )
+    lines = [Line((*_counts_of(leaf), limit.value)) for leaf, limit in zip(leaves, limits, strict=True)]
     header = Message("prune.leaf"), Message("prune.n"), Message("prune.e"), Message("prune.u")
     setting = {"z": z_score(pruner.confidence, pruner.continuity), "confidence": given(pruner.confidence)}
     note = Message("prune.limit_formula" if pruner.continuity else "prune.limit_formula_uncorrected", **setting)
     aside = Say(note, "aside"), *([] if pruner.continuity else as_rates(node, step))
-    gap = [Line((Message("test.ellipsis"),), "gap")] if more else []
-    table = Grid(header, (*lines, *gap))
+    table = Grid(header, (*lines, AND_SO_ON) if more else tuple(lines))
     as_leaf = Message("practice.as_a_leaf", rows=count(node.weight), errors=count(errors_of(node)), limit=own.result)
-    blocks = kept, own, cut, *raised, Say(Message(key, **facts), "verdict")
+    blocks = kept, own, cut, *raised, verdict
     return Decision(blocks, (table, *aside), (kept, cut), step.is_tie, (table, Say(as_leaf), *raised))
+
+
+def weighed(key: str, step: Step, **facts: Inline) -> Say:
+    """The verdict, with the leaf's measure and the subtree's."""
+    leaf, subtree = Contrasted(step.cut, step.kept), Contrasted(step.kept, step.cut)
+    return Say(Message(key, leaf=leaf, subtree=subtree, **facts), "verdict")
 
 
 def as_rates(node: Node, step: Step) -> list[Block]:
     """Some books divide both counts of errors by the node's rows before they compare them."""
     if not node.weight:
         return []
-    kept, cut = (
-        Equation(Symbol("estimated_rate", Message(f"stop.{case}")), count(errors) / count(node.weight), role="aside")
-        for case, errors in (("subtree", step.kept), ("as_leaf", step.cut))
-    )
-    return [kept, cut]
+    return [
+        Equation(Symbol("estimated_rate", case), count(errors) / count(node.weight), role="aside")
+        for case, errors in ((SUBTREE, step.kept), (AS_LEAF, step.cut))
+    ]
 
 
 def leaf_grid(nodes: Sequence[Node], heading: str) -> Grid:
     """The rows of each of some nodes below the root, and its errors as a leaf."""
-    lines = [
-        Line((node_name(node) or "", count(node.weight), count(errors_of(node)))) for node in nodes[:WRITTEN_BRANCHES]
-    ]
-    gap = [Line((Message("test.ellipsis"),), "gap")] if len(nodes) > WRITTEN_BRANCHES else []
+    lines = [Line(_counts_of(node)) for node in nodes[:WRITTEN_BRANCHES]]
+    gap = [AND_SO_ON] if len(nodes) > WRITTEN_BRANCHES else []
     return Grid((Message(heading), Message("prune.n"), Message("prune.e")), (*lines, *gap))
+
+
+def _counts_of(node: Node) -> tuple[Inline, ...]:
+    return node_name(node) or "", count(node.weight), count(errors_of(node))
 
 
 def errors_of(node: Node) -> float:

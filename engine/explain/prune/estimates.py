@@ -8,31 +8,26 @@ from ...learn import criteria
 from ...learn.criteria import total
 from ...learn.prune.estimates import HALF, classes_in
 from ...learn.prune.pruning import Pruning
-from ...learn.prune.steps import Step
-from ...learn.tree import Node, Tree
+from ...learn.tree import Node
 from ...messages import Message
-from ..blocks import Block, Contrasted, Equation, Say
+from ..blocks import Block, Equation, Say
 from ..names import node_name
 from ..terms import Symbol, Term, count, given, omitted, result
 from ..working import WRITTEN_BRANCHES
-from .decisions import Decision, as_rates, errors_of, leaf_grid
-
-SUBTREE, AS_LEAF = Message("stop.subtree"), Message("stop.as_leaf")
+from .decisions import AS_LEAF, SUBTREE, Decision, as_rates, errors_of, leaf_grid, weighed
 
 
-def leaf_penalty_decision(pruning: Pruning, number: int, before: Tree) -> Decision:
+def leaf_penalty_decision(pruning: Pruning, number: int, node: Node) -> Decision:
     step, penalty = pruning.steps[number - 1], pruning.pruner.penalty
-    node = before[step.node]
     kept, cut, counts = _penalised(node, penalty)
-    blocks = counts[-1], kept, cut, _verdict(f"prune.penalty_{step.action}", step)
+    blocks = counts[-1], kept, cut, weighed(f"prune.penalty_{step.action}", step)
     told = Say(Message("practice.penalty", penalty=given(penalty)))
     slip = "leaf_not_charged" if step.action == "keep" and node.errors <= step.kept else None
     return Decision(blocks, (counts[0], *as_rates(node, step)), (kept, cut), step.is_tie, (told, *counts), slip=slip)
 
 
-def pep_decision(pruning: Pruning, number: int, before: Tree) -> Decision:
+def pep_decision(pruning: Pruning, number: int, node: Node) -> Decision:
     step = pruning.steps[number - 1]
-    node = before[step.node]
     kept, cut, counts = _penalised(node, HALF)
     corrected = count(kept.value)  # exact, where a result would be rounded
     spread = criteria.standard_error(corrected, count(node.weight)) if kept.value < node.weight else given(0)
@@ -47,13 +42,12 @@ def pep_decision(pruning: Pruning, number: int, before: Tree) -> Decision:
     elif step.action == "keep" and node.errors <= step.kept:
         slip = "leaf_not_charged"
     compared = kept, margin, limit, cut
-    blocks = counts[-1], *compared, _verdict(f"prune.pep_{step.action}", step)
+    blocks = counts[-1], *compared, weighed(f"prune.pep_{step.action}", step)
     return Decision(blocks, tuple(aside), compared, step.is_tie, counts, slip=slip)
 
 
-def minimum_error_decision(pruning: Pruning, number: int, before: Tree) -> Decision:
-    step, classes = pruning.steps[number - 1], classes_in(before)
-    node = before[step.node]
+def minimum_error_decision(pruning: Pruning, number: int, node: Node) -> Decision:
+    step, classes = pruning.steps[number - 1], classes_in(node.tree)
     taken = [child for child in node.children if child.weight][:WRITTEN_BRANCHES]
     backed_up = {earlier.node: earlier.kept for earlier in pruning.steps[: number - 1]}
 
@@ -84,7 +78,7 @@ def minimum_error_decision(pruning: Pruning, number: int, before: Tree) -> Decis
     worked = tuple(line for line in branches if line.term.operands)
     unweighted = np.mean([line.value for line in branches] or [step.kept])
     slip = "averaged" if (step.cut <= unweighted) != (step.action == "collapse") else None
-    blocks: tuple[Block, ...] = told, *settled, *worked, kept, cut, _verdict(f"prune.rate_{step.action}", step)
+    blocks: tuple[Block, ...] = told, *settled, *worked, kept, cut, weighed(f"prune.rate_{step.action}", step)
     return Decision(blocks, (table, *carried), (*worked, kept, cut), step.is_tie, (told, table, *settled), slip=slip)
 
 
@@ -100,8 +94,3 @@ def _penalised(node: Node, penalty: float) -> tuple[Equation, Equation, tuple[Bl
         Equation(Symbol("penalised_errors", AS_LEAF), cut),
         (leaf_grid(leaves, "prune.leaf"), Say(told)),
     )
-
-
-def _verdict(key: str, step: Step) -> Say:
-    facts = {"leaf": Contrasted(step.cut, step.kept), "subtree": Contrasted(step.kept, step.cut)}
-    return Say(Message(key, **facts), "verdict")

@@ -124,7 +124,7 @@ class PruningSteps:
 
     def _decision_slide(self, number: int) -> Slide:
         node = self.node_of(number)
-        decision = self.account.decision(self.pruning, number, node.tree)
+        decision = self.account.decision(self.pruning, number, node)
         name = node.tree.data.attributes[node.split.attribute].name
         title = Message("prune.title_split" if self.top_down else "prune.title_decision", attribute=name)
         earlier, now = (self._diagrams(done, node.index, under_way=True) for done in (number - 1, number))
@@ -147,17 +147,14 @@ class PruningSteps:
     @cached_property
     def comparison(self) -> Grid:
         pruning = self.pruning
-        trees = {Message("prune.full"): pruning.full, Message("prune.pruned"): pruning.tree}
+        pruned = {Message("prune.pruned"): pruning.tree}
         if pruning.pruner.uses_validation:
             other = replace(pruning.pruner, method="reduced-error" if self.top_down else "pre-pruning")
             both = pruning.tree, replace(pruning, pruner=other).tree
             post, pre = both[::-1] if self.top_down else both
-            trees = {
-                Message("prune.full"): pruning.full,
-                Message("prune.post_pruned"): post,
-                Message("prune.pre_pruned"): pre,
-            }
+            pruned = {Message("prune.post_pruned"): post, Message("prune.pre_pruned"): pre}
         used = pruning.pruner.uses_validation or pruning.full.recipe.pre_prune
+        trees = {Message("prune.full"): pruning.full, **pruned}
         return comparison_grid(trees, pruning.validation, self.test, validation_used=used)
 
     def _summary(self) -> Slide:

@@ -8,7 +8,7 @@ from ...learn.prune.pruning import Pruning
 from ...learn.tree import Node, Tree
 from ...messages import Message
 from ..blocks import Block, Curve, Equation, Grid, Inline, Line, Say
-from ..names import condition
+from ..names import node_name
 from ..row_tables import around, left_out
 from ..terms import Symbol, Term, count, fine, given
 from .decisions import Decision
@@ -22,9 +22,9 @@ def cost_kind(tree: Tree) -> str:
     return "squared_error" if tree.data.is_regression else tree.recipe.cost
 
 
-def round_decision(pruning: Pruning, number: int, before: Tree) -> Decision:
+def round_decision(pruning: Pruning, number: int, first: Node) -> Decision:
     """Round `number`, beside g(t) of the inner nodes as they stand before it."""
-    links, data = pruning.links, before.data
+    links, before, data = pruning.links, first.tree, first.tree.data
     weakest = [step.node for step in links.steps(number)]
     own, inner = node_costs(before), before.inner
     below, leaves = before.sum_over_leaves(own), before.leaves_below
@@ -58,14 +58,14 @@ def round_decision(pruning: Pruning, number: int, before: Tree) -> Decision:
     listed, rest = (weakest + others)[:LISTED_LINKS], left_out(len(inner) - LISTED_LINKS)
     kind, charge = Message(f"prune.cost_{cost_kind(before)}"), pruning.pruner.alpha or 0
     rule = Say(Message("prune.link_strength", cost=kind), "rule", general=True)
-    found = Message("prune.weakest" if len(weakest) == 1 else "prune.weakest_tied", node=_name(before[weakest[0]]))
+    found = Message("prune.weakest" if len(weakest) == 1 else "prune.weakest_tied", node=_name(first))
     told = Say(Message("practice.alpha", alpha=given(charge), cost=kind))
     return Decision(
-        (rule, Say(found, "result"), g(weakest[0]), Say(verdict, "verdict")),
+        (rule, Say(found, "result"), g(first.index), Say(verdict, "verdict")),
         (Grid(header, (*map(line, listed), *rest), 4, role="aside"),),
-        compared=(g(weakest[0]),),
+        compared=(g(first.index),),
         is_tie=bool(np.isclose(alpha.value, charge, 1e-9, 0)),
-        givens=(told, Grid(header[:-1], (Line(costs(weakest[0])),))),
+        givens=(told, Grid(header[:-1], (Line(costs(first.index)),))),
         aside_unanswered=(Grid(header[:-1], (*(Line(costs(node)) for node in sorted(listed)), *rest)),),
     )
 
@@ -97,6 +97,5 @@ def alpha_blocks(pruning: Pruning) -> list[Block]:
 
 
 def _name(node: Node) -> Inline:
-    data = node.tree.data
-    where = condition(data, node.parent.split, node.branch) if node.parent else Message("test.root")
-    return Message("test.then", before=where, after=data.attributes[node.split.attribute].name)
+    name = node.tree.data.attributes[node.split.attribute].name
+    return Message("test.then", before=node_name(node) or Message("test.root"), after=name)

@@ -194,7 +194,7 @@ def _leaves_key(tree: Tree) -> NumberKey:
 
 def _decision_boxes(deck: PruningSteps, node: Node) -> list[Box]:
     """The numbers that the method weighs against each other, and what it makes of them."""
-    decision = deck.account.decision(deck.pruning, 1, node.tree)
+    decision = deck.account.decision(deck.pruning, 1, node)
     lines, columns = decision.compared, list(deck.account.columns(deck.pruning.full))
     places = [place for place, line in enumerate(lines) if line.symbol in columns] or [len(lines) - 1]
     boxes = []
