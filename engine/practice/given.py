@@ -36,14 +36,14 @@ def counted_questions(steps: CountedSteps) -> list[Question]:
             asked.append(
                 replace(node, picture=node_picture(contest.node, contest.rows, scored=False)).with_counts_told()
             )
-            known += _lines(node)
+            known += node.lines
         usable = [] if contest.node.is_leaf else sorted(contenders(contest))
         short = [split for split in usable if len(steps.working(contest, split).taken) <= WRITTEN_BRANCHES]
         goals: list[Goal] = ["split_information", "gain_ratio"] if contest is by_ratio else ["after", "gain"]
         for split in short[:SPLITS_ASKED]:
             for goal in goals if split == short[0] else goals[1:]:
                 asked.append(score_question(contest, split, goal, known).with_counts_told())
-                known += _lines(asked[-1])
+                known += asked[-1].lines
         if len(usable) > 1:
             asked.append(winner_question(contest))
     return [replace(question, rows=()) for question in asked]
@@ -91,7 +91,3 @@ def _error_question(tree: Tree) -> Question:
         solution=(line,),
         diagram=Diagram(tree, shown),
     )
-
-
-def _lines(question: Question) -> Lines:
-    return question.answer.lines if isinstance(question.answer, NumberAnswer) else ()

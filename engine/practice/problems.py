@@ -21,7 +21,6 @@ from ..render.style import Language
 from .calculation import Goal, lines_for
 from .marking import NumberAnswer
 from .slips import node_slips, score_slips
-from .themes import THEMES, theme_named
 from .variety import altered_for, has_few_shuffles
 
 MOST_ROWS, MOST_ATTRIBUTES = 30, 10
@@ -34,6 +33,7 @@ DISTINCT = 0.006
 TELLING_GAIN = 0.04
 """Nearer to 0, most slips give the right answer too."""
 MANY_CLASHES = 1000
+THEMES = "cycling", "plants", "lunch", "film"
 
 
 def fresh_table(
@@ -102,26 +102,36 @@ def choices_for(table: Table) -> Choices:
     )
 
 
+def theme_named(name: str, language: Language) -> tuple[str, list[Column]]:
+    """A title from `themes.toml`, with three columns of categories, one of numbers, and a target of each kind."""
+    words = area("themes", language)
+
+    def column(part: str) -> Column:
+        heading, _, values = words[f"{name}_{part}"].partition(": ")
+        return Column(heading, tuple(values.split(", ")) if values else ())
+
+    return words[f"{name}_title"], list(map(column, ("first", "second", "third", "number", "verdict", "amount")))
+
+
 def _invented(
     random: np.random.Generator, like: Dataset | None, recipe: Recipe, language: Language
 ) -> tuple[str, Dataset]:
     """A title, and a table whose values only need shuffling and labelling."""
-    theme = theme_named(THEMES[random.integers(len(THEMES))], language)
+    title, (*columns, number, verdict, amount) = theme_named(THEMES[random.integers(len(THEMES))], language)
     regression = like.is_regression if like is not None else recipe.criterion.for_numbers
     size = int(np.clip(recipe.min_node_rows + 4, random.integers(*(7, 10) if regression else (10, 14)), MOST_ROWS))
-    columns = list(theme.categories)
     values = [np.resize(np.arange(len(each.levels), dtype=float), size) for each in columns]
     for line in values:  # with branches of one size, weighting them would make no difference
         line[: random.integers(2, 5)] = line[random.integers(3)]
     if recipe.choice != "decrease" or recipe.categories != "multiway":  # ID3 is taught without numbers
-        columns[-1] = theme.number
+        columns[-1] = number
         values[-1] = np.resize(random.choice(np.arange(6.0, 30, 2), 5, replace=False), size)
     if like is not None and like.has_gaps:
         values[0][-1] = values[-1][-1] = np.nan
-    target = theme.amount if regression else theme.verdict
+    target = amount if regression else verdict
     y = random.integers(10, 40, size).astype(float) if regression else np.arange(size) % 2
     data = Dataset(tuple(columns), np.array(values), target, y, np.arange(1, size + 1))
-    return theme.title, data
+    return title, data
 
 
 def _drawn(random: np.random.Generator, model: Dataset, leaves: int) -> Dataset:

@@ -51,6 +51,11 @@ class Question:
     picture_after: Sorting | None = None
 
     @property
+    def lines(self) -> tuple[Equation, ...]:
+        """What answering it settles, for later questions to go on from."""
+        return self.answer.lines if isinstance(self.answer, NumberAnswer) else ()
+
+    @property
     def hints(self) -> list[Blocks]:
         return [stage for stage in (self.formula, self.counts, self.substitution) if stage]
 

@@ -23,7 +23,6 @@ from ..learn.tree import Node
 from .calculation import Goal, Lines
 from .deciding import class_question, contenders, stop_question, winner_question
 from .finished_tree import missing_value_question, prune_question
-from .marking import NumberAnswer
 from .question import Question
 from .scoring import impurity_question, score_question, threshold_question
 
@@ -109,7 +108,7 @@ class _Top:
             yield stop_question(contest, self.growth.attributes_at(node), self.growth.n_validation)
         if node in self.splits[:2] or is_even:
             yield (question := impurity_question(contest))
-            known += _lines_of(question)
+            known += question.lines
         cut_asked = False
         for attribute, goals in self._scores(contest):
             numeric = contest.candidates[attribute].split.kind == Kind.THRESHOLD
@@ -119,7 +118,7 @@ class _Top:
                 yield threshold_question(contest, attribute, options, self.random)
             for goal in goals:
                 yield (question := score_question(contest, attribute, goal, known))
-                known += _lines_of(question)
+                known += question.lines
         if len(contenders(contest)) > 1:
             yield winner_question(contest)
 
@@ -147,7 +146,3 @@ class _Top:
         born = [node for node in self.shown if not node.index or node.parent in decided]
         pending = [node.index for node in born if node not in decided]
         return Diagram(focus.tree, tuple(node.index for node in born), focus.index, {"pending": pending})
-
-
-def _lines_of(question: Question) -> Lines:
-    return question.answer.lines if isinstance(question.answer, NumberAnswer) else ()

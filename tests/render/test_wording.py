@@ -9,7 +9,7 @@ from built_keys import BUILT, READ_BY_SCRIPTS
 
 from engine.data.examples import examples
 from engine.explain.terms import count
-from engine.practice.themes import THEMES, theme_named
+from engine.practice.problems import THEMES, theme_named
 from engine.render.language import about, area, language_for, template
 from engine.render.listing import PSEUDOCODE
 from engine.render.style import LANGUAGES, WORDING
@@ -76,7 +76,7 @@ def test_every_message_is_used():
 def test_the_examples_and_the_invented_tables_have_their_words(language):
     for words in (about(name, language) for name in examples()):
         assert words.title and words.teaches and words.credit
-    assert all(theme_named(name, language).verdict.levels for name in THEMES)
+    assert all(verdict.levels for _, (*_, verdict, _) in (theme_named(name, language) for name in THEMES))
 
 
 @pytest.mark.parametrize(
