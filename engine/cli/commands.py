@@ -56,7 +56,8 @@ def main(argv: list[str] | None = None) -> int:
         elif isinstance(result, bytes) and sys.stdout.isatty():
             raise Refusal("cli.binary_to_terminal")
         roles = [] if study.lesson.has_only_counts else [study.prepared.roles]
-        _tell([*roles, *(note.message for note in study.prepared.notes), *notes], study.lesson.style)
+        for message in *roles, *(note.message for note in study.prepared.notes), *notes:
+            print(*Writer(study.style).message(message).splitlines(), file=sys.stderr)
         if "output" not in arguments:
             sys.stdout.buffer.write(content)
             sys.stdout.buffer.flush()
@@ -208,11 +209,6 @@ def _parser() -> ArgumentParser:
     counts.add_argument("--worksheet", action="store_true", help="with blanks for the answers")
     add_options(counts)
     return parser
-
-
-def _tell(messages: Iterable[Message], style: Style) -> None:
-    for message in messages:
-        print(*Writer(style).message(message).splitlines(), file=sys.stderr)
 
 
 def _save(content: bytes, path: Path) -> None:

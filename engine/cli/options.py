@@ -189,14 +189,14 @@ def further_rows(path: str, kind: str, arguments: Namespace, training: Table) ->
 
 def _taking(pick: Pick, study: Study) -> Study:
     """A pick that is not one side of a tie would lapse without a word, so it is refused."""
-    names = [column.name for column in study.prepared.train.attributes]
-    if pick.attribute not in names:
-        raise Refusal("data.no_such_column", column=pick.attribute, columns=tuple(names[:30]))
+    data = study.prepared.train
+    attribute = data.index_of(pick.attribute or "")
     node = study.tree.find(pick.path)
     if node is None or node.split.kind == Kind.NONE:
         raise Refusal("cli.no_tie_there", column=pick.attribute)
-    best = tuple(name for name, tied in zip(names, Contest(node).ranking.tied[0], strict=True) if tied)
-    if pick.attribute not in best:
+    tied = Contest(node).ranking.tied[0]
+    if not tied[attribute]:
+        best = tuple(data.attributes[at].name for at in tied.nonzero()[0])
         raise Refusal("cli.not_tied", column=pick.attribute, where=whereabouts(node), best=some_of(best))
     return study.replacing(recipe=study.lesson.recipe.with_pick(pick))
 

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from propcache.api import cached_property
 
+from ..messages import Refusal
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
@@ -123,7 +125,10 @@ class Dataset:
         return [index for index, column in enumerate(self.attributes) if column.is_numeric == numeric]
 
     def index_of(self, name: str) -> int:
-        return [attribute.name for attribute in self.attributes].index(name)
+        names = tuple(attribute.name for attribute in self.attributes)
+        if name not in names:
+            raise Refusal("data.no_such_column", column=name, columns=names[:30])
+        return names.index(name)
 
     def take(self, rows: Ints, weights: Floats | None = None) -> Self:
         """These rows alone, with the same categories and classes and, unless others are given, their weights."""

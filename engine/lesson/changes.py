@@ -38,8 +38,7 @@ def changes(study: Study) -> list[Change]:
 def usual_recipe(lesson: Lesson) -> Recipe:
     if lesson.example is None:
         return Lesson(table=lesson.table).with_preset(lesson.preset).recipe
-    book = Lesson.of_example(lesson.example)
-    return book.recipe if book.preset == lesson.preset else book.with_preset(lesson.preset).recipe
+    return Lesson.of_example(lesson.example, lesson.preset).recipe
 
 
 def changed_options(lesson: Lesson) -> list[str]:

@@ -75,12 +75,14 @@ class Lesson(Settings):
     """Set only while the table, the validation rows and the test rows are a built-in example's own."""
 
     @classmethod
-    def of_example(cls, name: str) -> Self:
+    def of_example(cls, name: str, algorithm: Preset | None = None) -> Self:
+        """With its book's settings, unless another algorithm is asked for."""
         example = examples()[name]
         preset: Any = example.preset
         tables: dict[str, Any] = {"table": example.table, "validation": example.validation}
         lesson = cls(**tables, example=name, choices=example.choices, preset=preset, recipe=_recipe(preset, name))
-        return replace(lesson, ensemble=lesson.usual_plan(example.ensemble.get("kind", Plan.kind)))
+        lesson = replace(lesson, ensemble=lesson.usual_plan(example.ensemble.get("kind", Plan.kind)))
+        return lesson.with_preset(algorithm) if algorithm and algorithm != preset else lesson
 
     def usual_plan(self, kind: Kind) -> Plan:
         """That kind of ensemble, with the book's settings if the example's book works it out."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import Any
 from urllib.parse import urlencode
 
 import msgspec
@@ -30,7 +29,7 @@ def link_query(lesson: Lesson, page: str | None = None) -> str:
     if lesson.example is None:
         return ""
     pages = lesson.page, page or lesson.page
-    own, usual = _parameters(lesson, pages), _parameters(_book(lesson.example, lesson.preset), pages)
+    own, usual = _parameters(lesson, pages), _parameters(Lesson.of_example(lesson.example, lesson.preset), pages)
     usual["page"] = pages[-1]
     if _shows_unnamed_pruning(lesson):  # always said, even without a step, since the browser adds one by itself
         usual[_USUAL_PRUNING] = None
@@ -73,11 +72,6 @@ def linked_chapter(query: Mapping[str, str], from_concepts: bool = False) -> Cha
     return next((name for name in CHAPTERS if name == query.get("chapter")), None)
 
 
-def _book(example: str, preset: Any) -> Lesson:
-    book = Lesson.of_example(example)
-    return book if preset == book.preset else book.with_preset(preset)
-
-
 def _parameters(lesson: Lesson, pages: tuple[str, ...]) -> Plain:
     plain = plain_settings(lesson)
     groups = {group: plain[group] or {} for group in _GROUPS}
@@ -92,7 +86,7 @@ def _with_parameter(plain: Plain, example: str, name: str, text: str) -> Plain:
     group, _, part = name.partition(".")
     if name == "preset":
         preset = msgspec.convert({"preset": text}, Settings).preset
-        return plain_settings(_book(example, preset)) | {"page": plain["page"]}
+        return plain_settings(Lesson.of_example(example, preset)) | {"page": plain["page"]}
     if name == "step":
         return plain | {"steps": {msgspec.convert(plain, Settings).board: max(int(text) - 1, OPENING)}}
     if name in _SINGLES:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import cycle
 
 from ..explain.blocks import Plot, Trace
-from .curves import PlotWriter
+from .curves import PlotWriter, svg_text
 from .latex import LatexWriter
 from .style import Style
 
@@ -22,15 +22,12 @@ def plot_svg(plot: Plot, style: Style) -> str:
     named = [trace for trace in plot.traces if trace.name]
     floor, at = TOP + height, placing(plot, (LEFT, LEFT + width), (TOP + height, TOP))
 
-    def text(x: float, y: float, words: str, anchor: str = "middle") -> str:
-        return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}">{words}</text>'
-
     parts = [
         f'<path d="M{LEFT} {TOP}V{floor}H{LEFT + width}" fill="none" stroke="gray"/>',
-        text(LEFT + width / 2, floor + 35, write.inline(plot.x_title)),
-        text(4, 13, write.inline(plot.y_title), "start"),
-        *(text(at(x, 0)[0], floor + 17, f"{x:g}") for x in plot.x_ticks),
-        *(text(LEFT - 7, at(0, y)[1] + 5, f"{y:.3g}", "end") for y in plot.y_ticks),
+        svg_text(LEFT + width / 2, floor + 35, write.inline(plot.x_title)),
+        svg_text(4, 13, write.inline(plot.y_title), "start"),
+        *(svg_text(at(x, 0)[0], floor + 17, f"{x:g}") for x in plot.x_ticks),
+        *(svg_text(LEFT - 7, at(0, y)[1] + 5, f"{y:.3g}", "end") for y in plot.y_ticks),
     ]
     for trace, (colour, dashes, _) in zip(plot.traces, cycle(LOOKS)):
         points = list(map(at, trace.x, trace.y))
@@ -43,7 +40,7 @@ def plot_svg(plot: Plot, style: Style) -> str:
         if trace.name:
             down = floor + BOTTOM + 12 + 18 * named.index(trace)
             path += f"M{LEFT} {down - 4}h28"
-            parts.append(text(LEFT + 36, down, write.inline(trace.name), "start"))
+            parts.append(svg_text(LEFT + 36, down, write.inline(trace.name), "start"))
         parts.append(f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"/>')
         for place, (x, y) in enumerate(points):
             if place == trace.marked or len(points) <= DOTTED_UP_TO:

@@ -1,1 +1,1 @@
-"""Building by hand, comparing algorithms, and the vote of many trees."""
+"""Building by hand, and comparing algorithms."""

@@ -36,11 +36,11 @@ def figures(tree: Tree, attribute: str | None, split: Any, at: Where) -> dict[st
         return _of_node(node)
     if split is not None:
         return _of_test(Working(node, rows, _test(tree, attribute, split)[0]))
-    ranking = rank(Frontier.single(tree.seen, rows), tree.recipe)
-    best = ranking.tests(np.array([0]), np.array([_index(tree, attribute)]))[0]
+    place, ranking = tree.data.index_of(attribute), rank(Frontier.single(tree.seen, rows), tree.recipe)
+    best = ranking.tests(np.array([0]), np.array([place]))[0]
     if best.kind == Kind.NONE:  # one branch holds every row, and the gain is 0
-        best = Split(Kind.MULTIWAY, _index(tree, attribute))
-        if tree.data.attributes[best.attribute].is_numeric:
+        best = Split(Kind.MULTIWAY, place)
+        if tree.data.attributes[place].is_numeric:
             best = replace(best, kind=Kind.THRESHOLD, threshold=np.inf)
     return _of_test(Working(node, rows, best))
 
@@ -77,16 +77,9 @@ def _of_test(working: Working) -> dict[str, float]:
     return found | {name: line.value for name, line in lines.items()}
 
 
-def _index(tree: Tree, name: str) -> int:
-    names = tuple(column.name for column in tree.data.attributes)
-    if name not in names:
-        raise Refusal("data.no_such_column", column=name, columns=names[:30])
-    return names.index(name)
-
-
 def _test(tree: Tree, name: str, condition: Any) -> tuple[Split, int]:
     """A two-way test, and its branch on which the condition holds."""
-    attribute = _index(tree, name)
+    attribute = tree.data.index_of(name)
     levels = tree.data.attributes[attribute].levels
     operand: Any
     ((sign, operand),) = condition.items() if isinstance(condition, Mapping) else [("in", [condition])]
