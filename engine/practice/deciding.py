@@ -16,7 +16,7 @@ from ..learn.stopping import Stop
 from ..learn.tree import Node, leading
 from ..messages import Message
 from .calculation import Goal, lines_for
-from .marking import ChoiceAnswer, Mark, named
+from .marking import ChoiceAnswer, Mark, named, saying
 from .question import Blocks, Question
 
 MOST_OPTIONS = 6
@@ -48,7 +48,7 @@ def winner_question(contest: Contest, most_options: int = MOST_OPTIONS) -> Quest
         if attribute == node.split.attribute:
             return Mark("right")
         if candidate.tied:
-            return Mark("right", (Say(Message("practice.tie")),))
+            return saying("right", "practice.tie")
         if np.isnan(candidate.score) and deciding[attribute] >= best:
             return named("below_average")
         slips = {
@@ -60,7 +60,7 @@ def winner_question(contest: Contest, most_options: int = MOST_OPTIONS) -> Quest
         found = [name for name, fits in slips.items() if fits]
         if len(found) == 1:
             return named(found[0], measure=measure)
-        return Mark("wrong", (Say(Message("practice.another_wins")),))
+        return saying("wrong", "practice.another_wins")
 
     def line(attribute: int) -> Line:
         others = (value for at, value in deciding.items() if not np.isclose(value, deciding[attribute], 1e-9, 0))
@@ -104,10 +104,10 @@ def stop_question(contest: Contest, attributes: list[int], n_validation: float) 
     if node.is_leaf:
         answer = with_role(leaf_blocks(contest, attributes, n_validation), "verdict")
         solution = Say(reason(node, attributes), "result"), *answer
-        stop, split = Mark("right"), Mark("wrong", (Say(Message("practice.stops")),))
+        stop, split = Mark("right"), saying("wrong", "practice.stops")
     else:
         solution = (Say(Message("practice.splits")),)
-        stop, split = Mark("wrong", (Say(Message("practice.does_not_stop")),)), Mark("right")
+        stop, split = saying("wrong", "practice.does_not_stop"), Mark("right")
         if not tree.data.is_regression and np.ptp(present) == 0:
             stop = named("even_stops")
             solution += (Say(Message("practice.slip_even_stops"), "aside"),)
@@ -150,8 +150,8 @@ def class_question(contest: Contest, attributes: list[int], n_validation: float)
         if index == node.label:
             return Mark("right")
         if tied[index]:
-            return Mark("right", (Say(Message("practice.tie")),))
-        return Mark("wrong", (Say(Message("practice.not_majority")),))
+            return saying("right", "practice.tie")
+        return saying("wrong", "practice.not_majority")
 
     listed = sorted(np.argsort(-shares, kind="stable")[: MOST_OPTIONS - 1].tolist())
     options: list[tuple[Inline, Mark]] = [(labels(data)[index], mark(index)) for index in listed]

@@ -17,7 +17,7 @@ from ..learn.criteria import total
 from ..learn.prune.pruning import Pruning
 from ..learn.tree import Node, Tree
 from ..messages import Message
-from .marking import ChoiceAnswer, Mark, NumberAnswer, named
+from .marking import ChoiceAnswer, Mark, NumberAnswer, named, saying
 from .question import Blocks, Question, results_of, unfinished
 from .slips import Rewrites, instead, slips_of
 
@@ -73,13 +73,13 @@ def prune_question(pruning: Pruning, random: np.random.Generator) -> Question | 
 
 
 def prune_or_keep(decision: Decision, cuts: bool) -> ChoiceAnswer:
-    right, other = Mark("right"), Mark("right", (Say(Message("practice.tie")),)) if decision.is_tie else None
+    right, other = Mark("right"), saying("right", "practice.tie") if decision.is_tie else None
     if decision.slip and not other:
         other = named(decision.slip)
     if cuts:
         cut, keep = right, other or named("training_accuracy")
     else:
-        cut, keep = other or Mark("wrong", (Say(Message("practice.earns_its_place")),)), right
+        cut, keep = other or saying("wrong", "practice.earns_its_place"), right
     return ChoiceAnswer(((Message("practice.prune"), cut), (Message("practice.keep"), keep)))
 
 

@@ -19,17 +19,23 @@ from .expression import Typed, read_answer
 from .rounding import CAREFUL, COARSE, ByHand, is_among, is_coarse, last_place, leeway
 from .slips import OTHER_BASES, OTHER_UNITS, Slip
 
+Outcome = Literal["right", "wrong", "again"]
+
 
 @dataclass(frozen=True)
 class Mark:
-    outcome: Literal["right", "wrong", "again"]
+    outcome: Outcome
     """`again` costs nothing: the response could not be read, is too rough to judge, or is in another unit."""
     why: tuple[Block, ...] = ()
     slip: str | None = None
 
 
+def saying(outcome: Outcome, key: str, **facts: Inline) -> Mark:
+    return Mark(outcome, (Say(Message(key, **facts)),))
+
+
 def named(slip: str, *more: Block, **facts: Inline) -> Mark:
-    outcome: Literal["again", "wrong"] = "again" if slip in OTHER_UNITS or slip in OTHER_BASES else "wrong"
+    outcome: Outcome = "again" if slip in OTHER_UNITS or slip in OTHER_BASES else "wrong"
     return Mark(outcome, (Say(Message(f"practice.slip_{slip}", **facts)), *more), slip)
 
 
@@ -87,7 +93,7 @@ class NumberAnswer:
         may_be_coarse = typed.is_plain or (typed.decimals or CAREFUL) <= COARSE
         rougher = [*right.careful_results, *right.results_from_the_page(COARSE)] if may_be_coarse else []
         if is_among(typed, rougher, leeway(typed)):
-            return self._in_doubt(typed, decimals) or Mark("again", (Say(Message("practice.keep_digits")),))
+            return self._in_doubt(typed, decimals) or saying("again", "practice.keep_digits")
         return None
 
     def _readings(self, typed: Typed) -> Iterator[Typed]:
@@ -116,7 +122,7 @@ class NumberAnswer:
             return None
         slips = [slip for slip, by_hand in self._wrong if by_hand.leads_to(typed, decimals)]
         names = tuple(dict.fromkeys(Message(f"practice.name_{slip.name}") for slip in slips))
-        return Mark("again", (Say(Message("practice.rounding_or_slip", slips=names)),)) if names else None
+        return saying("again", "practice.rounding_or_slip", slips=names) if names else None
 
     def _right_but_for_rounding(self, typed: Typed, decimals: int) -> Mark:
         """With a word on why the solution beside it reads otherwise, if it does."""
@@ -129,12 +135,12 @@ class NumberAnswer:
         slips, near = self._slips_giving(typed), self._right.comes_near(typed)
         is_rough = near and typed.decimals is not None and typed.decimals <= COARSE
         if is_rough and (not slips or (typed.is_plain and typed.decimals == COARSE)):
-            return Mark("again", (Say(Message("practice.more_decimals")),))
+            return saying("again", "practice.more_decimals")
         if slips:
             return _diagnosis(slips)
         if self._right.may_give(typed):
-            return Mark("again", (Say(Message("practice.keep_digits")),))
-        return Mark("wrong", (Say(Message("practice.near" if near else "practice.unexplained")),))
+            return saying("again", "practice.keep_digits")
+        return saying("wrong", "practice.near" if near else "practice.unexplained")
 
     def _slips_giving(self, typed: Typed) -> list[Slip]:
         """Rounding widens every slip, so those that give the number without any come first."""
@@ -147,7 +153,7 @@ class NumberAnswer:
 def _diagnosis(slips: list[Slip]) -> Mark:
     """The slip with the line where it went wrong, unless several give the number."""
     if len({slip.name for slip in slips}) > 1:
-        return Mark("wrong", (Say(Message("practice.unexplained")),))
+        return saying("wrong", "practice.unexplained")
     return named(slips[0].name, Say(Message("practice.wrong_line"), "aside"), slips[0].wrong_line)
 
 
@@ -172,16 +178,15 @@ class ThresholdAnswer:
         below, above = ends.reshape(2, -1)
         between = (below < at) & (at <= above) if self.best.strict else (below <= at) & (at < above)
         if not between.any():
-            return Mark("wrong", (Say(Message("practice.cut_outside", cut=given(value))),))
+            return saying("wrong", "practice.cut_outside", cut=given(value))
         place = int(between.argmax())
         if below[place] == self.best.below:
             return Mark("right")
         if self.options.best[place]:
-            return Mark("right", (Say(Message("practice.tie")),))
+            return saying("right", "practice.tie")
         if np.isnan(self.scores[place]):
-            return Mark("wrong", (Say(Message("practice.cut_too_small", cut=given(value))),))
-        facts = {"cut": given(value), "symbol": self.symbol, "score": self.scores[place]}
-        return Mark("wrong", (Say(Message("practice.cut_worse", **facts)),))
+            return saying("wrong", "practice.cut_too_small", cut=given(value))
+        return saying("wrong", "practice.cut_worse", cut=given(value), symbol=self.symbol, score=self.scores[place])
 
 
 @dataclass(frozen=True)

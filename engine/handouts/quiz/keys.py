@@ -11,7 +11,7 @@ from decimal import Decimal
 from ...explain.blocks import Say
 from ...explain.terms import Term
 from ...messages import Message
-from ...practice.marking import Mark, NumberAnswer, ThresholdAnswer, named
+from ...practice.marking import Mark, NumberAnswer, ThresholdAnswer, named, saying
 from ...practice.rounding import CAREFUL, ByHand
 from ...practice.slips import Slip
 from ...render import numbers
@@ -93,7 +93,7 @@ def number_key(answer: NumberAnswer) -> NumberKey:
     bands = [scale.band(key, low, high), *_slip_bands(slips, (low, high), scale)]
     rough = scale.readings(right.coarse_span)
     if min(rough) < low or max(rough) > high:
-        bands.append(scale.band(key, min(rough), max(rough), Mark("wrong", (Say(Message("practice.near")),))))
+        bands.append(scale.band(key, min(rough), max(rough), saying("wrong", "practice.near")))
 
     likely = range(low, high + 1) if high - low < LISTED_ROUNDINGS else sorted(careful | sure)
     other_scales = (_Scale(scale.exponent + shift) for shift in range(-1, numbers.TRUSTED_DIGITS))

@@ -24,7 +24,7 @@ from ...messages import Message
 from ...practice.calculation import Goal
 from ...practice.deciding import winner_question
 from ...practice.finished_tree import prune_or_keep
-from ...practice.marking import ChoiceAnswer, Mark, NumberAnswer, ThresholdAnswer
+from ...practice.marking import ChoiceAnswer, Mark, NumberAnswer, ThresholdAnswer, saying
 from ...practice.scoring import impurity_question, score_question, threshold_question
 from ..exercise import Exercise, row_to_classify
 from ..worksheet import DRAWING_ROOM, WORKING_ROOM, pruning_rules
@@ -153,11 +153,11 @@ def _test_box(growth: Growth, node: Node, name: Message, ask: Message) -> Box:
     columns = growth.tree.data.attributes
     marks: dict[Inline, Mark] = {}
     if node.is_leaf:
-        other, no_test = Mark("wrong", (Say(Message("practice.stops")),)), RIGHT
+        other, no_test = saying("wrong", "practice.stops"), RIGHT
         solution: tuple[Block, ...] = (Say(reason(node, growth.attributes_at(node)), "result"),)
     else:
-        other = Mark("wrong", (Say(Message("practice.another_wins")),))
-        no_test = Mark("wrong", (Say(Message("practice.does_not_stop")),))
+        other = saying("wrong", "practice.another_wins")
+        no_test = saying("wrong", "practice.does_not_stop")
         question = winner_question(growth.contest(node.index), len(columns))
         assert isinstance(question.answer, ChoiceAnswer)
         marks, solution = dict(question.answer.options), (*question.facts, *question.solution)
