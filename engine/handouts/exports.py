@@ -13,6 +13,7 @@ from ..lesson.ensembles import rounds
 from ..lesson.lesson import Lesson
 from ..lesson.scoring import Scoring
 from ..lesson.study import Study
+from ..lesson.views import Paper
 from ..messages import Message, Refusal
 from ..render.curves import PlotWriter
 from ..render.html_document import html_document, html_fragment
@@ -30,12 +31,19 @@ from .notebook import notebook
 from .picks import algorithm_name
 from .solution import worked_solution
 
-Paper = Literal["md", "html", "tex"]
-Form = Literal[Paper, "walkthrough", "docx", "pptx", "ipynb"]
-RENDERERS: dict[Paper, Callable[[Document, Style], str]] = {
+
+def _word_document(document: Document, style: Style) -> bytes:
+    from ..render.office.word import word_document  # slow to load
+
+    return word_document(document, style)
+
+
+Form = Literal["md", "html", "tex", "walkthrough", "docx", "pptx", "ipynb"]
+RENDERERS: dict[Paper, Callable[[Document, Style], str | bytes]] = {
     "md": markdown_document,
     "html": html_document,
     "tex": latex_document,
+    "docx": _word_document,
 }
 WALKED_STEPS = 240
 WALKED_DECISIONS = 20
@@ -54,14 +62,10 @@ def solution(study: Study, form: Form = "md") -> str | Any:
         require_one_tree(study)
         return notebook(study)
     if form == "pptx":
-        from ..render.office.powerpoint import powerpoint  # slow to load, like Word's library
+        from ..render.office.powerpoint import powerpoint  # slow to load
 
         chapters = _chapters(study, SLIDE_STEPS, SLIDE_DECISIONS)
         return powerpoint(_title_of_steps(study), chapters, study.style, credit_of(study.lesson))
-    if form == "docx":
-        from ..render.office.word import word_document
-
-        return word_document(solution_document(study), study.style)
     return RENDERERS[form](solution_document(study), study.style)
 
 

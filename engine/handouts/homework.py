@@ -11,6 +11,7 @@ from ..data.dataset import Dataset
 from ..data.table import Table
 from ..explain.blocks import Inline
 from ..explain.document import Document
+from ..explain.prune.weakest_link import alpha_within
 from ..learn.prune.pruning import Pruning
 from ..lesson.ensembles import for_the_ensemble, rounds
 from ..lesson.lesson import Lesson
@@ -50,10 +51,6 @@ def homework(study: Study, form: Paper = "md", seed: int | None = None, answers:
 
 
 def on_paper(document: Document, form: Paper, style: Style) -> str | bytes:
-    if form == "docx":
-        from ..render.office.word import word_document  # slow to load
-
-        return word_document(document, style)
     return RENDERERS[form](document, style)
 
 
@@ -150,19 +147,20 @@ def _seeds(first: int, variants: int) -> range:
 
 def _exercise(study: Study, seed: int | None) -> Exercise:
     exercise = exercise_of(_with_a_fair_alpha(study if seed is None else variant(study, seed)))
-    if seed is None:
-        return exercise
-    name = title_of(study.lesson) if keeps_columns(study) else exercise.name
-    return replace(exercise, name=Message("export.variant", name=name, seed=str(seed)))
+    return replace(exercise, name=_name(study, exercise.study, seed))
 
 
 def _on_the_ensemble(study: Study, seed: int | None, answers: bool) -> Document:
     own = for_the_ensemble(study) if seed is None else variant(for_the_ensemble(study), seed)
-    name: Inline = title_of(study.lesson if seed is None or keeps_columns(study) else own.lesson)
-    if seed is not None:
-        name = Message("export.variant", name=name, seed=str(seed))
-    about = rounds(own), name, credit_of(own.lesson)
+    about = rounds(own), _name(study, own, seed), credit_of(own.lesson)
     return ensemble_solution(*about, "export.answer_key") if answers else ensemble_worksheet(*about)
+
+
+def _name(study: Study, own: Study, seed: int | None) -> Inline:
+    """A variant goes by the lesson's title, unless its own table is about something else."""
+    if seed is None:
+        return title_of(study.lesson)
+    return Message("export.variant", name=title_of((study if keeps_columns(study) else own).lesson), seed=str(seed))
 
 
 def _every_step(exercise: Exercise, answers: bool) -> Document:
@@ -215,12 +213,5 @@ def _with_a_fair_alpha(study: Study) -> Study:
         and not np.isclose(links.alphas, pruner.alpha, 1e-6, 0).any()
     ):
         return study
-    bounds = [0.0, *links.alphas.tolist()]
     rounds = min(1, len(links.alphas)) if pruner.alpha is None else links.round_at(pruner.alpha)
-    below = bounds[rounds]
-    above = bounds[rounds + 1] if rounds < len(links.alphas) else 2 * below or 1.0
-    # In the middle half, so that rounded work does not cross it.
-    middle, leeway = (below + above) / 2, (above - below) / 4
-    shortest_first = (float(f"{middle:.{digits}g}") for digits in range(1, 18))
-    alpha = next(short for short in shortest_first if abs(short - middle) <= leeway)
-    return study.replacing(pruner=replace(pruner, alpha=alpha))
+    return study.replacing(pruner=replace(pruner, alpha=alpha_within(links, rounds)))

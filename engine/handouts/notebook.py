@@ -4,9 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ..explain.blocks import Diagram, Say
+from ..explain.blocks import Say
 from ..explain.document import Document, Heading, Part
-from ..explain.folding import visible
 from ..explain.names import some_of
 from ..explain.terms import given
 from ..lab.counterpart import Counterpart
@@ -14,7 +13,6 @@ from ..lab.partings import partings
 from ..lab.source import DRAWING, ROWS_A_LINE_EACH, Source
 from ..lab.study import FittedStudy
 from ..learn.prune.pruning import Pruning
-from ..learn.tree import Tree
 from ..lesson.study import Study
 from ..messages import Message, Refusal
 from ..render.language import about
@@ -22,6 +20,7 @@ from ..render.markdown import MarkdownWriter
 from ..render.markdown_document import markdown_document
 from ..render.style import Style
 from ..render.writer import Writer
+from .exercise import drawn_tree
 from .picks import algorithm_name
 
 MOST_CELLS = 100_000
@@ -96,7 +95,7 @@ def _encoding_remarks(source: Source) -> Iterator[Message]:
 
 def _growing(source: Source) -> Iterator[Cell]:
     style = source.write.style
-    yield _section(style, Message("notebook.lessons_tree"), *_drawn(source.counterpart.tree))
+    yield _section(style, Message("notebook.lessons_tree"), *drawn_tree(source.counterpart.tree))
     yield _section(style, Message("notebook.their_tree"), Say(Message("notebook.fitting")))
     yield _code(source.fitting("tree"))
     yield _section(style, Message("notebook.differences"), *_differences(source))
@@ -137,7 +136,7 @@ def _pruning(source: Source, pruning: Pruning) -> Iterator[Cell]:
     else:
         key = "notebook.other_cost" if pruning.pruner.procedure.in_rounds else "notebook.other_pruning"
     how = Message(key, method=pruning.pruner.words("name"), alpha=given(alpha), count=pruning.tree.n_leaves)
-    yield _section(source.write.style, Message("export.pruning"), Say(how), *_drawn(pruning.tree))
+    yield _section(source.write.style, Message("export.pruning"), Say(how), *drawn_tree(pruning.tree))
     yield _code(source.fitting("pruned", ccp_alpha=alpha))
     yield from _comparing(source, "pruned", source.names.pruned_answer)
 
@@ -155,13 +154,6 @@ def _onward(source: Source) -> Cell:
         snippets["notebook.explain"] = source.explaining()
     shown = (f"{write(key)}\n\n```python\n{code}\n```" for key, code in snippets.items())
     return _markdown("\n\n".join([f"## {write('notebook.onward')}", *shown]))
-
-
-def _drawn(tree: Tree) -> Iterator[Part]:
-    shown = visible(tree)
-    yield Diagram(tree, shown)
-    if len(shown) < tree.n_nodes:
-        yield Say(Message("export.folded", count=len(shown), whole=tree.n_nodes))
 
 
 def _section(style: Style, heading: Message, *parts: Part) -> Cell:

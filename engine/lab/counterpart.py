@@ -9,6 +9,7 @@ from propcache.api import cached_property
 
 from ..data.dataset import Dataset
 from ..explain.names import some_of
+from ..explain.prune.weakest_link import alpha_within
 from ..learn.criteria import ENTROPY, GINI, VARIANCE
 from ..learn.filling import as_seen
 from ..learn.grow import grow
@@ -124,10 +125,12 @@ class Counterpart:
     def alpha_for(self, pruning: Pruning) -> float:
         """A `ccp_alpha` that prunes as the lesson does or, failing that, to about as many leaves."""
         if self.prunes_alike(pruning):
-            return _alpha_within(pruning.links, pruning.rounds)
-        links = WeakestLinks(grow(self.data, self.recipe))
-        leaves = links.leaves(np.arange(len(links.alphas) + 1))
-        return _alpha_within(links, int(np.abs(leaves - pruning.tree.n_leaves).argmin()))
+            links, rounds = pruning.links, pruning.rounds
+        else:
+            links = WeakestLinks(grow(self.data, self.recipe))
+            leaves = links.leaves(np.arange(len(links.alphas) + 1))
+            rounds = int(np.abs(leaves - pruning.tree.n_leaves).argmin())
+        return alpha_within(links, rounds) if rounds else 0.0
 
     def _many_valued(self) -> tuple[str, ...]:
         """The attributes with values enough for the lesson's kind of test to be no yes-or-no question about one."""
@@ -138,14 +141,3 @@ class Counterpart:
         names = "min_node_rows", "min_decrease", "min_variation", "significance", "pre_prune"
         lost = (name for name in names if getattr(self.tree.recipe, name) != getattr(self.recipe, name))
         return tuple(Message("compare.quoted", name=Message(f"options.{name}")) for name in lost)
-
-
-def _alpha_within(links: WeakestLinks, rounds: int) -> float:
-    """A short number well inside the range of α that brings about so many rounds, so that rounding decides nothing."""
-    if not rounds:
-        return 0.0
-    low = max(links.alpha_of(rounds), 0.0)
-    high = links.alpha_of(rounds + 1) if rounds < len(links.alphas) else 2 * low or 1.0
-    middle = (low + high) / 2
-    shortened = (float(f"{middle:.{digits}g}") for digits in range(1, 17))
-    return next((alpha for alpha in shortened if abs(alpha - middle) < (high - low) / 4), middle)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...learn.criteria import link_strength
-from ...learn.prune.cost_complexity import node_costs
+from ...learn.prune.cost_complexity import WeakestLinks, node_costs
 from ...learn.prune.pruning import Pruning
 from ...learn.tree import Node, Tree
 from ...messages import Message
@@ -68,6 +68,15 @@ def round_decision(pruning: Pruning, number: int, first: Node) -> Decision:
         givens=(told, Grid(header[:-1], (Line(costs(first.index)),))),
         aside_unanswered=(Grid(header[:-1], (*(Line(costs(node)) for node in sorted(listed)), *rest)),),
     )
+
+
+def alpha_within(links: WeakestLinks, rounds: int) -> float:
+    """A short α that brings about so many rounds, in the middle half of its range so that rounding decides nothing."""
+    low = max(links.alpha_of(rounds), 0.0) if rounds else 0.0
+    high = links.alpha_of(rounds + 1) if rounds < len(links.alphas) else 2 * low or 1.0
+    middle = (low + high) / 2
+    shortest_first = (float(f"{middle:.{digits}g}") for digits in range(1, 17))
+    return next((alpha for alpha in shortest_first if abs(alpha - middle) <= (high - low) / 4), middle)
 
 
 def alpha_blocks(pruning: Pruning) -> list[Block]:
