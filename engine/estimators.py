@@ -1,7 +1,7 @@
 """ID3, C4.5 and CART as scikit-learn estimators, which take text columns and missing values as they are."""
 
 import warnings
-from dataclasses import KW_ONLY, dataclass, fields, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from typing import Any, Self
 
@@ -125,7 +125,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     def explain(self, **settings: Any) -> Explanation:
         """The worked solution. `settings` are the fields of `Style`."""
         with in_words(style := style_in({"language": self.language} | settings)):
-            check_names(settings, [each.name for each in fields(Style)])
+            check_names(settings, Style)
         return self._model(style).explain()
 
     def __sklearn_is_fitted__(self) -> bool:

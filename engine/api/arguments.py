@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from os import PathLike, fsdecode
 from typing import Any, TypeAlias
@@ -61,7 +61,7 @@ def with_row_labels(rows: TableLike) -> pd.DataFrame:
 
 
 def reading(how: Mapping[str, Any]) -> dict[str, Any]:
-    check_names(how, vars(Reading()))
+    check_names(how, Reading)
     return dict(vars(overruled(Reading(), how)))
 
 
@@ -98,8 +98,9 @@ def spelled(condition: Any) -> Any:
     }
 
 
-def check_names(settings: Iterable[str], known: Iterable[str]) -> None:
-    known = list(known)
+def check_names(settings: Iterable[str], *kinds: Any) -> None:
+    """Each must be a field of one of these dataclasses."""
+    known = [each.name for kind in kinds for each in fields(kind)]
     for name in settings:
         if name not in known:
             raise Refusal("api.no_such_setting", name=name, names=tuple(get_close_matches(name, known) or known))

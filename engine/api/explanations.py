@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 import pandas as pd
 
@@ -19,9 +19,6 @@ from .arguments import (
     check_among,
     in_words,
 )
-
-if TYPE_CHECKING:
-    pass
 
 Document = Literal["md", "html", "tex", "walkthrough", "ipynb"]
 

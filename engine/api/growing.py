@@ -2,9 +2,9 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import fields, replace
+from dataclasses import replace
 from os import PathLike, fsdecode
-from typing import TYPE_CHECKING, Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 import pandas as pd
 
@@ -40,9 +40,6 @@ from .explanations import Scores
 from .learnt import DataWarning, Learnt
 from .models import Ensemble, FittedModel, Model
 
-if TYPE_CHECKING:
-    pass
-
 Grown = TypeVar("Grown", bound=Learnt)
 
 
@@ -61,7 +58,7 @@ def grow(table: TableLike, preset: str | None = None, *, validation: TableLike =
     file `sheet`, `header` and `encoding`. `transpose` swaps rows and columns. `target` may also be the target's values.
     """
     with in_words(style_in(settings)):
-        check_names(settings, [each.name for kind in (Choices, Recipe, Style, Reading) for each in fields(kind)])
+        check_names(settings, Choices, Recipe, Style, Reading)
         if preset is not None:
             settings["preset"] = preset_named(str(preset))
         study, frame = _study(table, validation, settings)
@@ -77,7 +74,7 @@ def grow_ensemble(
     """
     with in_words(style_in(settings)):
         check_among("kind", kind, get_args(Kind))
-        check_names(settings, [each.name for own in (Choices, Plan, Style, Reading) for each in fields(own)])
+        check_names(settings, Choices, Plan, Style, Reading)
         study, frame = _study(table, validation, settings | {"preset": "cart"})
         ensemble = _introduced(Ensemble(with_ensemble(study, kind, settings)), frame)
         if positive is not None:
@@ -92,7 +89,7 @@ def from_sklearn(fitted_tree: Any, X: Any, y: Any, sample_weight: Any = None, **
     `X`, `y` and `sample_weight` are what its `fit` was given. `settings` are the fields of `Style`.
     """
     with in_words(style := style_in(settings)):
-        check_names(settings, [each.name for each in fields(Style)])
+        check_names(settings, Style)
         try:
             from ..lab.fitted import Fitted
             from ..lab.following import followed
@@ -110,7 +107,7 @@ def score(*splits: str | Iterable[Iterable[float]], **settings: Any) -> Scores:
     Each is text, as "21,5 / 8,30", or a list of branches. `settings` are the fields of `Recipe` and `Style`.
     """
     with in_words(style_in(settings)):
-        check_names(settings, [each.name for kind in (Recipe, Style) for each in fields(kind)])
+        check_names(settings, Recipe, Style)
         study = study_with(open_counts(map(as_typed, splits)), settings, {})
         _ = study.counted.standings  # so that a refusal comes now
         return Scores(study)

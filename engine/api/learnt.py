@@ -4,7 +4,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
@@ -26,9 +26,6 @@ from .arguments import (
     in_words,
     reading,
 )
-
-if TYPE_CHECKING:
-    pass
 
 _WARNINGS = frozenset(
     f"data.{key}"

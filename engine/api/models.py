@@ -1,7 +1,7 @@
 """A grown tree and a grown ensemble, as a notebook uses them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
@@ -52,7 +52,7 @@ class Model(Learnt):
     def prune(self, method: Method | None = None, **settings: Any) -> "Model":
         """The full tree pruned, by default in the algorithm's own way. `settings` are the fields of `Pruner`."""
         with in_words(self._style):
-            check_names(settings, [each.name for each in fields(Pruner)])
+            check_names(settings, Pruner)
             if method is not None:
                 check_among("method", method, get_args(Method))
             usual = Pruner(method or self.study.default_pruner().method, seed=self.study.lesson.choices.seed)
@@ -77,7 +77,7 @@ class Model(Learnt):
             return Explanation(with_scores_asked(self.study, self._class_name(positive)))
 
     def figures(self, attribute: str | int | None = None, split: Any = None, at: Where = ()) -> dict[str, float]:
-        """The exact numbers for a node, or for any test at it (see `explain/figures.py`)."""
+        """The exact numbers for a node, or for any test at it (see `explain/tree/figures.py`)."""
         with in_words(self._style):
             try:
                 conditions = [

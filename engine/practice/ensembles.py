@@ -116,11 +116,9 @@ def _reweighting(account: Reweighting, number: int) -> Iterator[Question]:
         yield "common_for_natural", instead(say, 0.5 * log(odds, "10"))
 
     yield asking(Message("ensemble.ask_say", symbol=say.symbol), (say,), say_slips(), (error,))
-    for is_wrong in (True, False)[: 3 - number]:
-        lines, row = (
-            (account.total_line(number), account.weight_line(number, is_wrong)),
-            account.first_row(number, is_wrong),
-        )
+    for is_wrong in (True, False) if number == 1 else (True,):
+        lines = account.total_line(number), account.weight_line(number, is_wrong)
+        row = account.first_row(number, is_wrong)
         old = lines[-1].term.operands[0].operands[0]
         ask = Message("ensemble.ask_weight", symbol=lines[-1].symbol, row=run.row_name(row))
         told = Message(
@@ -251,10 +249,8 @@ def _similarity(working: AsSent, setting: list[Say]) -> Iterator[Question]:
 
     def gain_slips() -> Rewrites:
         yield "node_not_subtracted", instead(gain, after.result)
-        yield (
-            "similarities_weighted",
-            instead(after, total(share * line.result for share, line in zip(shares, branches, strict=True))),
-        )
+        weighted = total(share * line.result for share, line in zip(shares, branches, strict=True))
+        yield "similarities_weighted", instead(after, weighted)
 
     ask = Message("ensemble.ask_gain", test=working.branch_condition(0))
     yield _asking("similarity", ask, (after, gain), gain_slips(), (before, first, second))
