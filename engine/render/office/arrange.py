@@ -12,7 +12,7 @@ from .dot_shapes import plane_shapes
 from .drawing import Area
 from .measure import Extent
 from .pieces import GAP, PICTURE_TYPE, Compositor, Figure, Item, Piece, stacked
-from .tree_shapes import n_born, n_drawn
+from .tree_shapes import born_in, n_drawn
 
 SLIDE = Extent(960, 540)
 BODY = Area(36, 92, 888, 408)
@@ -20,8 +20,7 @@ NARROW, WIDE, GUTTER = 340, 480, 24
 """The widths of the pictures, and of the space beside them."""
 SIZES, SIZE_WHEN_CONTINUED, SIZE_OF_EXTRAS = (20, 18, 16, 15, 14, 13), 15, 13
 PICTURE_GAP = 12
-TALLEST_SORTING = 290, 370
-"""Without branches, and with them."""
+TALLEST_NODE, TALLEST_SPLIT = 290, 370
 
 Picture = Sorting | Strip | Diagram | Plane
 
@@ -84,7 +83,7 @@ def _pictures(slide: Slide) -> list[Picture]:
     if slide.picture is None:
         return [*slide.diagrams, *([slide.plane] if slide.plane and len(slide.diagrams) < 2 else [])]
     strips = (block for block in slide.blocks if isinstance(block, Strip))
-    trees = (diagram for diagram in slide.diagrams if n_born(diagram) > 1)
+    trees = (diagram for diagram in slide.diagrams if len(born_in(diagram)) > 1)
     pictures: list[Picture] = [slide.picture, *strips, *trees, *([slide.plane] if slide.plane else [])]
     return pictures[:2]
 
@@ -139,9 +138,8 @@ def _figures(pictures: Sequence[Picture], width: float, compose: Compositor) -> 
             shapes = plane_shapes(picture, Area(0, 0, area.width, area.height), PICTURE_TYPE, compose.words)
             yield Figure(area, shapes, compose.plain.inline(picture.axes))
         elif isinstance(picture, Sorting):
-            yield compose.figure(
-                picture, area._replace(height=min(area.height, TALLEST_SORTING[bool(picture.branches)]))
-            )
+            tallest = TALLEST_SPLIT if picture.branches else TALLEST_NODE
+            yield compose.figure(picture, area._replace(height=min(area.height, tallest)))
         else:
             yield compose.figure(picture, area)
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from PIL import Image, ImageDraw, ImageFont
 
-from .drawing import Box, Point, Shape
+from .drawing import LEFT_OF_ANCHOR, Box, Point, Shape
 from .measure import FONT_FILE, SCRIPT, Extent
 
 PIXELS = 4
@@ -41,7 +41,7 @@ def _box(box: Box, draw: ImageDraw.ImageDraw) -> None:
     for runs, size in box.paragraphs:
         fonts = [ImageFont.truetype(FONT_FILE, size * PIXELS * (SCRIPT if run.script else 1)) for run in runs]
         widths = [font.getlength(run.text) for run, font in zip(runs, fonts, strict=True)]
-        x = area.left * PIXELS + (area.width * PIXELS - sum(widths)) * {"l": 0, "ctr": 0.5, "r": 1}[box.align]
+        x = area.left * PIXELS + (area.width * PIXELS - sum(widths)) * LEFT_OF_ANCHOR[box.align]
         for run, font, width in zip(runs, fonts, widths, strict=True):
             baseline = area.top + size * {"": 1, "sub": 1.2, "sup": 0.6}[run.script]
             draw.text((x, baseline * PIXELS), run.text, run.colour or box.colour, font, "ls")

@@ -42,9 +42,8 @@ def sorting_shapes(picture: Sorting, area: Area, size: float, write: RunWriter) 
     rest = area._replace(height=chart.top - area.top - 0.5 * size) if node.impurity else area
     top, trays = rest, list[Area]()
     if picture.branches:
-        width = min(
-            area.width, max(width_of(styled(name, True), size) + 2 * size, area.width * (0.4 + 0.3 * bool(node.dots)))
-        )
+        least = area.width * (0.7 if node.dots else 0.4)
+        width = min(area.width, max(width_of(styled(name, True), size) + 2 * size, least))
         height = 1.3 * line + (0.22 * rest.height if node.dots else 0)
         top = Area(area.middle - width / 2, area.top, width, height)
         start = top.bottom + max(0.36 * (rest.bottom - top.bottom), 1.3 * line)
@@ -56,12 +55,8 @@ def sorting_shapes(picture: Sorting, area: Area, size: float, write: RunWriter) 
     holders = [(node, _below(top, 1.3 * line))] if node.dots else []
     for tray, own in zip(picture.branches, trays, strict=True):
         holders.append((tray, own if tray.answer is None else _below(own, line)))
-    dot = min(
-        [
-            size * (1.35 if picture.branches else 2),
-            *(_largest_dot(tray.dots, inside) for tray, inside in holders if tray.dots),
-        ]
-    )
+    fitting = (_largest_dot(tray.dots, inside) for tray, inside in holders if tray.dots)
+    dot = min([size * (1.35 if picture.branches else 2), *fitting])
 
     shapes += _branches(picture, top, trays, chart, size, write)
     shapes += [] if is_small else [Box(top, WHITE, Pen(ACCENT, 1.75), "roundRect")]
@@ -93,7 +88,7 @@ def _legend(picture: Sorting, write: RunWriter) -> list[Runs]:
     if not (picture.after and picture.removed):
         return [write.runs(Message("picture.own_bar", measure=picture.measure))]
     has_excess = any(tray.impurity and tray.impurity.value > 1.005 * before.value for tray in picture.branches)
-    gained = Run("   ■\xa0", colour=GAINED), *((Run("−\xa0"), Run("■", colour=LOST), Run("\xa0=\xa0")) * has_excess)
+    lost = (Run("−\xa0"), Run("■", colour=LOST), Run("\xa0=\xa0")) if has_excess else ()
     removed = write.runs(Message("picture.removed", value=picture.removed))
     levels = (
         Run("-\xa0-\xa0", bold=True, colour=INK),
@@ -101,7 +96,7 @@ def _legend(picture: Sorting, write: RunWriter) -> list[Runs]:
         Run("   ■\xa0", colour=BAR),
         *write.runs(Message("picture.after", value=picture.after)),
     )
-    return [levels, (*gained, *styled(removed, True, ACCENT))]
+    return [levels, (Run("   ■\xa0", colour=GAINED), *lost, *styled(removed, True, ACCENT))]
 
 
 def _shares(picture: Sorting) -> Floats:

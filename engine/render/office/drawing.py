@@ -9,6 +9,8 @@ from .runs import INK, Runs
 
 Point = tuple[float, float]
 Align = Literal["l", "ctr", "r"]
+LEFT_OF_ANCHOR = {"l": 0, "ctr": 0.5, "r": 1}
+"""How much of a line lies to the left of the point that it is aligned on."""
 Outline = Literal["rect", "roundRect", "ellipse", "triangle", "diamond", "flowChartMerge"]
 """As Office names them. The last is a triangle on its tip."""
 
@@ -83,7 +85,7 @@ def label(runs: Runs, size: float, at: Point, within: Area, align: Align = "ctr"
     """One line that hangs from a point, moved or cut short so as to stay within an area."""
     runs = shortened(runs, size, within.width - 2)
     width = width_of(runs, size) + 2
-    left = at[0] - width * {"l": 0, "ctr": 0.5, "r": 1}[align]
+    left = at[0] - width * LEFT_OF_ANCHOR[align]
     area = Area(max(min(left, within.right - width), within.left), at[1], width, size * LEADING)
     return Box(area, paragraphs=((runs, size),), align=align, colour=colour)
 

@@ -76,7 +76,7 @@ class OmmlWriter(Writer):
         lines: list[list[Element]] = [[]]
         for side in map(_parsed, sides):
             for piece in _pieces(side, room - INDENT, self.least_scale):
-                if lines[-1] and _row([*lines[-1], *piece]).width > room - INDENT * (len(lines) > 1):
+                if lines[-1] and _row([*lines[-1], *piece]).width > (room - INDENT if len(lines) > 1 else room):
                     # LibreOffice cannot start a formula with an operator.
                     lines.append([*_parsed(_words(f"{_text(piece[0])} ")), *piece[1:]])
                 else:

@@ -46,7 +46,7 @@ def wrapped(runs: Runs, size: float, room: float) -> Extent:
     """A word that is longer than a line is broken anywhere."""
     lines, used, widest, before = 1, 0.0, 0.0, ""
     for word in _words(runs):
-        whole = width_of(word, size) + size * SPACE * bool(_CHANGE_OF_SCRIPT.search(before + word[0].text[0]))
+        whole = width_of(word, size) + (size * SPACE if _CHANGE_OF_SCRIPT.search(before + word[0].text[0]) else 0)
         before = word[-1].text[-1]
         gap = text_width(" ", size) if word[-1].text.endswith(" ") else 0
         if used and used + whole - gap > room + 0.01:

@@ -98,13 +98,13 @@ class Compositor:
 
     def sentence(self, say: Say) -> list[Piece]:
         is_verdict, is_aside = say.role == "verdict", say.role == "aside"
-        size, margin = max(self.size * SMALL_PRINT, 12) if is_aside else self.size, 0.6 * self.size * is_verdict
+        size = max(self.size * SMALL_PRINT, 12) if is_aside else self.size
+        margin = 0.6 * self.size if is_verdict else 0
         room, lines = self.room.width - 2 * margin, int((self.room.height - margin) / size / LEADING)
         runs = shortened(styled(self.words.runs(say.message), is_verdict), size, room, lines)
         area = Area(0, 0, self.room.width, wrapped(runs, size, room).height + margin)
-        box = Box(
-            area, LIT if is_verdict else None, None, "rect", ((runs, size),), "l", margin, SOFT if is_aside else INK
-        )
+        fill, ink = LIT if is_verdict else None, SOFT if is_aside else INK
+        box = Box(area, fill, paragraphs=((runs, size),), align="l", margin=margin, colour=ink)
         return [Piece((box,))] if runs else []
 
     def equation(self, equation: Equation, room: float, named: bool = True) -> list[Piece]:
@@ -113,7 +113,7 @@ class Compositor:
         if len(formulas) > 1:
             formulas = self.maths.lines(equation, room / self.size, named)
         for number, formula in enumerate(formulas):
-            indent, (width, above, below) = INDENT * self.size * bool(number), formula.size
+            indent, (width, above, below) = INDENT * self.size if number else 0, formula.size
             size = min(self.size, (room - indent) / width)
             lines.append(Piece((PlacedFormula(Area(indent, 0, width * size, (above + below) * size), formula, size),)))
         whole = stacked(lines, 2)
@@ -180,7 +180,8 @@ class Compositor:
                 parts.append([])
             parts[-1].append(place)
         for part in parts:
-            rows = [(table.rows[0], header)] * table.has_header + [(table.rows[at + 1], heights[at]) for at in part]
+            rows = [(table.rows[0], header)] if table.has_header else []
+            rows += ((table.rows[at + 1], heights[at]) for at in part)
             own = [height for _, height in rows]
             shown = Table(tuple(row for row, _ in rows), table.has_header)
             yield Piece((PlacedTable(Area(0, 0, sum(widths), sum(own)), shown, size, widths, own),))

@@ -11,7 +11,7 @@ from ..style import class_colour
 from ..writer import Writer
 
 FONT, CHINESE_FONT, MATHS_FONT = "Arial", "Microsoft YaHei", "Cambria Math"
-INK, SOFT, RULE, WASH, WHITE = "#1D2433", "#5C616C", "#D9DADC", "#F6F6F7", "#FFFFFF"
+INK, SOFT, RULE, WHITE = "#1D2433", "#5C616C", "#D9DADC", "#FFFFFF"
 LIT, BEST, CUT = "#E0EDEC", "#CAE1DF", "#D55E00"
 SIGNS = "●■▲◆▼"
 """The classes' shapes, as in `assets/blocks.css`."""

@@ -123,13 +123,13 @@ class SlideWriter:
             text = self.paragraph(own.runs, size, "l" if own.is_left else "ctr", INK)
             return (
                 f"<a:tc{joins}><a:txBody><a:bodyPr/>{text}"
-                f'</a:txBody><a:tcPr marL="{side * own.is_left}" marR="0" marT="{top}" marB="{top}" anchor="ctr">'
+                f'</a:txBody><a:tcPr marL="{side if own.is_left else 0}" marR="0" marT="{top}" marB="{top}" anchor="ctr">'
                 f"{''.join(_line(pen, tag) for tag, pen in edges.items())}{_fill(own.fill)}</a:tcPr></a:tc>"
             )
 
         def cells(row: Row, number: int) -> str:
             return "".join(
-                cell(own, number, f' gridSpan="{own.span}"' * (own.span > 1))
+                cell(own, number, f' gridSpan="{own.span}"' if own.span > 1 else "")
                 + cell(Cell(()), number, ' hMerge="1"') * (own.span - 1)
                 for own in row.cells
             )
@@ -162,7 +162,7 @@ class SlideWriter:
         return "".join(f"<a:r>{self.look(run, size, colour)}<a:t>{xml_text(run.text)}</a:t></a:r>" for run in runs)
 
     def look(self, run: Run, size: float | None, colour: str | None) -> str:
-        more = (f' sz="{_hundredths(size)}"' if size else "") + ' b="1"' * run.bold
+        more = (f' sz="{_hundredths(size)}"' if size else "") + (' b="1"' if run.bold else "")
         more += {"": "", "sub": ' baseline="-25000"', "sup": ' baseline="30000"'}[run.script]
         ink = run.colour or colour
         return f'<a:rPr lang="{self.language_tag}"{more}>{_fill(ink) if ink else ""}</a:rPr>'
@@ -210,5 +210,5 @@ def _fill(colour: str | None) -> str:
 def _line(pen: Pen | None, tag: str = "ln") -> str:
     if pen is None:
         return f'<a:{tag} w="0"><a:noFill/></a:{tag}>'
-    dashes = '<a:prstDash val="dash"/>' * pen.dashed
+    dashes = '<a:prstDash val="dash"/>' if pen.dashed else ""
     return f'<a:{tag} w="{emu(pen.width)}">{_fill(pen.colour)}{dashes}</a:{tag}>'

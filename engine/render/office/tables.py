@@ -1,5 +1,6 @@
 """A `Grid` with its cells written out, and the widths and heights at which it fits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import starmap
 from typing import NamedTuple
@@ -58,22 +59,16 @@ class Table:
         )
 
     def natural(self, size: float) -> list[float]:
-        return [
-            max(BLANK_WIDTH * size if cell.is_blank else width_of(cell.runs, size) for cell in column)
-            + 2 * PADDING * size
-            + 1
-            for column in self._columns()
-        ]
+        def width(cell: Cell) -> float:
+            return BLANK_WIDTH * size if cell.is_blank else width_of(cell.runs, size)
+
+        return self._by_column(width, size)
 
     def least(self, size: float) -> list[float]:
-        return [
-            min(
-                max(2 * size if cell.is_blank else longest_word(cell.runs, size) for cell in column), WIDEST_WORD * size
-            )
-            + 2 * PADDING * size
-            + 1
-            for column in self._columns()
-        ]
+        def width(cell: Cell) -> float:
+            return 2 * size if cell.is_blank else min(longest_word(cell.runs, size), WIDEST_WORD * size)
+
+        return self._by_column(width, size)
 
     def heights(self, size: float, widths: list[float]) -> list[float]:
         """Of each row's text."""
@@ -95,11 +90,13 @@ class Table:
             self, rows=tuple(row._replace(cells=tuple(starmap(cut, enumerate(row.cells)))) for row in self.rows)
         )
 
-    def _columns(self) -> list[list[Cell]]:
-        return [
+    def _by_column(self, width: Callable[[Cell], float], size: float) -> list[float]:
+        """The widest of each column's own cells, with their padding."""
+        columns = (
             [row.cells[place] for row in self.rows if place < len(row.cells) and row.cells[place].span == 1]
             for place in range(len(self.rows[0].cells))
-        ]
+        )
+        return [max(map(width, column)) + 2 * PADDING * size + 1 for column in columns]
 
 
 def _room(cell: Cell, widths: list[float], size: float) -> float:

@@ -62,8 +62,8 @@ def n_drawn(diagram: Diagram, area: Area, write: RunWriter) -> int:
     return len(_readable(diagram, _below_caption(area) if diagram.caption else area, write).cards)
 
 
-def n_born(diagram: Diagram) -> int:
-    return len(set(diagram.shown) - set(diagram.marks.get("hidden", ())))
+def born_in(diagram: Diagram) -> set[int]:
+    return set(diagram.shown) - set(diagram.marks.get("hidden", ()))
 
 
 def _below_caption(area: Area) -> Area:
@@ -72,16 +72,16 @@ def _below_caption(area: Area) -> Area:
 
 def _readable(diagram: Diagram, area: Area, write: RunWriter) -> _Layout:
     """The nodes do without their counts if that makes room for all of them."""
-    full = _most_of(diagram, area, write, with_counts=True)
-    if len(full.cards) == n_born(diagram) or n_born(diagram) > BRIEF_UP_TO:
+    full, n_born = _most_of(diagram, area, write, with_counts=True), len(born_in(diagram))
+    if len(full.cards) == n_born or n_born > BRIEF_UP_TO:
         return full
     brief = _most_of(diagram, area, write, with_counts=False)
-    return brief if len(brief.cards) == n_born(diagram) else full
+    return brief if len(brief.cards) == n_born else full
 
 
 def _most_of(diagram: Diagram, area: Area, write: RunWriter, with_counts: bool) -> _Layout:
     """The way to the focus comes first, then the heaviest nodes. Of a way that is too long, the top is left out."""
-    tree, born = diagram.tree, set(diagram.shown) - set(diagram.marks.get("hidden", ()))
+    tree, born = diagram.tree, born_in(diagram)
     card = cache(lambda index, is_folded: _card(diagram, tree[index], is_folded, with_counts, write))
     families: dict[int, list[int]] = {index: [] for index in born}
     for index in sorted(born - {diagram.shown[0]}):
@@ -126,7 +126,7 @@ def _card(diagram: Diagram, node: Node, is_folded: bool, with_counts: bool, writ
     elif is_pending:  # a numeric leaf has other small print than a split, which would tell them apart
         small = [write.runs(size_of(node))]
     lines = [(styled(runs_in("?" if is_pending else title), bold=True), 1.0)]
-    lines += ((runs, SMALL_PRINT) for runs in small[not with_counts :] if runs)
+    lines += ((runs, SMALL_PRINT) for runs in (small if with_counts else small[1:]) if runs)
     lines = [(shortened(runs, size, WIDEST, 2), size) for runs, size in lines]
     extents = [wrapped(runs, size, WIDEST) for runs, size in lines]
     width, height = max(2, *(each.width for each in extents)), sum(each.height for each in extents)

@@ -53,6 +53,7 @@ STYLES = {
 }
 HEADINGS = {1: "Title", 2: "Heading1", 3: "Heading2", 4: "Heading3"}
 LOOKS = {"verdict": "Verdict", "aside": "Note"}
+SCRIPTS = {"sub": "subscript", "sup": "superscript"}
 KEEP = "<w:keepNext/>"
 SPACER = '<w:p><w:pPr><w:spacing w:after="0" w:line="120" w:lineRule="exact"/></w:pPr></w:p>'
 """Two tables that touch become one, and a cell must end with a paragraph."""
@@ -118,13 +119,14 @@ class _PartWriter:
         self.file, self.style, self.words, self.maths = file, style, RunWriter(style), OmmlWriter(style)
 
     def part(self, part: Part, keeps_with_next: bool = False) -> str:
+        keep = KEEP if keeps_with_next else ""
         match part:
             case Heading():
                 return _paragraph(HEADINGS[part.level], _runs(self.words.runs(part.text)))
             case Say() if runs := self.words.runs(part.message):
-                return _paragraph(LOOKS.get(part.role, "Normal"), _runs(runs), KEEP * keeps_with_next)
+                return _paragraph(LOOKS.get(part.role, "Normal"), _runs(runs), keep)
             case Equation():
-                return self.equation(part, WIDTH, more=KEEP * keeps_with_next)
+                return self.equation(part, WIDTH, more=keep)
             case OpenEquation():
                 return self.question(part.symbol)
             case Room():
@@ -177,11 +179,9 @@ class _PartWriter:
         def cell(row: Row, place: int, own: Cell) -> str:
             width, is_header = sum(widths[place : place + own.span]), row is table.rows[0]
             is_held = keeps_with_next if row is table.rows[-1] else len(table.rows) <= ROWS_KEPT_TOGETHER
-            keep = KEEP * (is_header or is_held)
-            edges = _border("top", CUT, 1.5) if row.starts_group else _border("top", RULE) * (is_form and is_header)
-            edges += _border("left", RULE) * is_form
-            edges += _border("bottom", SOFT if is_header else RULE) + _border("right", RULE) * is_form
-            look = f'<w:gridSpan w:val="{own.span}"/>' * (own.span > 1) + f"<w:tcBorders>{edges}</w:tcBorders>"
+            keep = KEEP if is_header or is_held else ""
+            span = f'<w:gridSpan w:val="{own.span}"/>' if own.span > 1 else ""
+            look = f"{span}<w:tcBorders>{_edges(row, is_header, is_form)}</w:tcBorders>"
             look += _shading(own.fill) + '<w:vAlign w:val="center"/>'
             if own.equation:
                 return _cell(width, self.equation(own.equation, width - 2 * PADDING * size, "Cell", keep, named), look)
@@ -189,15 +189,12 @@ class _PartWriter:
             return _cell(width, _paragraph("Cell", _runs(own.runs, size), keep + align), look)
 
         rows = "".join(
-            _row("".join(cell(row, *each) for each in enumerate(row.cells)), not number, 22 * is_form)
+            _row("".join(cell(row, *each) for each in enumerate(row.cells)), not number, 22 if is_form else 0)
             for number, row in enumerate(table.rows)
         )
         caption = _paragraph("Caption", _runs(self.words.runs(grid.caption)), KEEP) if grid.caption else ""
-        return (
-            caption
-            + _table(widths, rows, PADDING * size)
-            + SPACER.replace("<w:pPr>", "<w:pPr>" + KEEP * keeps_with_next)
-        )
+        spacer = SPACER.replace("<w:pPr>", f"<w:pPr>{KEEP}") if keeps_with_next else SPACER
+        return caption + _table(widths, rows, PADDING * size) + spacer
 
     def shelves(self, blocks: Iterable[Block]) -> Iterator[list[tuple[Block, float]]]:
         """As many side by side as there is room for, each with its width."""
@@ -217,7 +214,7 @@ class _PartWriter:
     def side_by_side(self, shelf: list[tuple[Block, float]]) -> str:
         if len(shelf) < 2:
             return "".join(self.part(block) for block, _ in shelf)
-        widths = [width + GAP * (place < len(shelf)) for place, (_, width) in enumerate(shelf, 1)]
+        widths = [*(width + GAP for _, width in shelf[:-1]), shelf[-1][1]]
         contents = (self.grid(block, width) if isinstance(block, Grid) else self.part(block) for block, width in shelf)
         return _table(widths, _row("".join(map(_cell, widths, contents)))) + SPACER
 
@@ -262,11 +259,9 @@ def _maths(formula: Formula) -> str:
 
 def _runs(runs: Iterable[Run], size: float | None = None) -> str:
     def written(run: Run) -> str:
-        look = "<w:b/>" * run.bold + (f'<w:color w:val="{run.colour[1:]}"/>' if run.colour else "")
+        look = ("<w:b/>" if run.bold else "") + (f'<w:color w:val="{run.colour[1:]}"/>' if run.colour else "")
         look += f'<w:sz w:val="{round(2 * size)}"/>' if size and size != TABLE_SIZES[0] else ""
-        look += {"": "", "sub": '<w:vertAlign w:val="subscript"/>', "sup": '<w:vertAlign w:val="superscript"/>'}[
-            run.script
-        ]
+        look += f'<w:vertAlign w:val="{SCRIPTS[run.script]}"/>' if run.script else ""
         return f'<w:r><w:rPr>{look}</w:rPr><w:t xml:space="preserve">{xml_text(run.text)}</w:t></w:r>'
 
     return "".join(map(written, runs))
@@ -286,12 +281,19 @@ def _table(widths: list[float], rows: str, padding: float = 0) -> str:
 
 
 def _row(cells: str, is_header: bool = False, height: float = 0) -> str:
-    look = f'<w:trHeight w:val="{_twips(height)}"/>' * bool(height) + "<w:tblHeader/>" * is_header
+    look = (f'<w:trHeight w:val="{_twips(height)}"/>' if height else "") + ("<w:tblHeader/>" if is_header else "")
     return f"<w:tr><w:trPr><w:cantSplit/>{look}</w:trPr>{cells}</w:tr>"
 
 
 def _cell(width: float, content: str, look: str = "") -> str:
     return f'<w:tc><w:tcPr><w:tcW w:w="{_twips(width)}" w:type="dxa"/>{look}</w:tcPr>{content}</w:tc>'
+
+
+def _edges(row: Row, is_header: bool, is_form: bool) -> str:
+    """A form is ruled on every side, and any other table only below each row."""
+    top = _border("top", CUT, 1.5) if row.starts_group else _border("top", RULE) if is_form and is_header else ""
+    bottom = _border("bottom", SOFT if is_header else RULE)
+    return top + _border("left", RULE) + bottom + _border("right", RULE) if is_form else top + bottom
 
 
 def _border(side: str, colour: str, width: float = 0.5, space: int = 0) -> str:
