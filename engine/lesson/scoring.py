@@ -73,7 +73,7 @@ class Scoring:
 
     def _steps(self, kind: type[Steps]) -> Steps:
         work = partial(kind, self.tree, self.evaluation, self.positive, self.rows)
-        return self.tree.remembered((kind, *self.sets[self.part], self.positive), work)
+        return self.tree.remembered((kind.__name__, *self.sets[self.part], self.positive), work)
 
 
 def errors_by_depth(study: Study, folds: int = FOLDS) -> DepthErrors:

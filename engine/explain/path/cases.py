@@ -78,15 +78,12 @@ def dots_of(counts: Sequence[int]) -> tuple[Dot, ...]:
     return tuple(Dot(str(place), Which(label=label), 1) for place, label in enumerate(classes))
 
 
-def group(counts: Sequence[int], name: "Inline | None" = None, criterion: Criterion | None = None) -> Sorting:
-    """So many imagined days of each class, with a bar if there is a `criterion`."""
+def group(counts: Sequence[int], name: "Inline | None" = None) -> Sorting:
+    """So many imagined days of each class."""
     dots = dots_of(counts)
     tray = Tray(name or Message("tree.rows", count=len(dots)), dots, count(len(dots)))
     key = Message("picture.classes", target=tennis().data.target.name, classes=labels(tennis().data))
-    if criterion is None:
-        return Sorting(tray, key=(key,))
-    tray = replace(tray, impurity=impurity(counts, criterion).result)
-    return Sorting(tray, key=(key,), measure=criterion.words("name"))
+    return Sorting(tray, key=(key,))
 
 
 def imagined_split(*branches: Sequence[int], name: str = "") -> Sorting:
