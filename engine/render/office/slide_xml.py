@@ -120,10 +120,10 @@ class SlideWriter:
         def cell(own: Cell, number: int, joins: str) -> str:
             edges = {"lnL": None, "lnR": None, "lnT": above(number), "lnB": above(number + 1)}
             # The padding is in the column's width, where text that is wider than was measured can use it.
-            text = self.paragraph(own.runs, size, "l" if own.is_left else "ctr", INK)
+            align, left = ("l", side) if own.is_left else ("ctr", 0)
             return (
-                f"<a:tc{joins}><a:txBody><a:bodyPr/>{text}"
-                f'</a:txBody><a:tcPr marL="{side if own.is_left else 0}" marR="0" marT="{top}" marB="{top}" anchor="ctr">'
+                f"<a:tc{joins}><a:txBody><a:bodyPr/>{self.paragraph(own.runs, size, align, INK)}"
+                f'</a:txBody><a:tcPr marL="{left}" marR="0" marT="{top}" marB="{top}" anchor="ctr">'
                 f"{''.join(_line(pen, tag) for tag, pen in edges.items())}{_fill(own.fill)}</a:tcPr></a:tc>"
             )
 
