@@ -20,7 +20,7 @@ from ..learn.tree import Tree
 from ..lesson.scoring import Scoring
 from ..lesson.study import Study
 from ..messages import Message
-from .picks import algorithm_name, given_decisions, picked_nodes
+from .picks import algorithm_name, given_decisions, ties_taken
 
 PRINTED_ROWS = 60
 """Of a longer table, only the start is printed."""
@@ -154,7 +154,7 @@ def _settings(exercise: Exercise) -> Mapping[str, Inline]:
     for name in "pre_prune", "split_on_zero_gain":
         if getattr(recipe, name):
             settings[f"options.{name}"] = Message("export.yes")
-    ties_are_given = any(not picked.is_by_hand for picked in picked_nodes(exercise.growth.tree))
+    ties_are_given = any(ties_taken(exercise.growth.tree))
     settings["export.ties"] = Message("export.ties_picked" if ties_are_given else "export.ties_leftmost")
     if exercise.pruning:
         pruner = exercise.pruning.pruning.pruner

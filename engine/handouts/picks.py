@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -17,6 +18,9 @@ from ..learn.stopping import Stop
 from ..learn.tree import Node, Tree
 from ..messages import Message
 
+LISTED_TIES = 60
+"""Telling a tie from the rule's own choice takes a search, and a fitted tree can have a thousand."""
+
 
 class Picked(NamedTuple):
     """A node at which the learner's pick took effect."""
@@ -25,15 +29,27 @@ class Picked(NamedTuple):
     kind: Literal["leaf", "test", "tied_attribute", "tied_test"]
     """A leaf or a test made by hand; a tie won by another attribute's best test, or by another test altogether."""
 
-    @property
-    def is_by_hand(self) -> bool:
-        return self.kind in ("leaf", "test")
+
+def made_by_hand(tree: Tree) -> Iterator[Picked]:
+    for node, pick in _in_force(tree):
+        if _is_a_chosen_leaf(node):
+            yield Picked(node, "leaf")
+        # Pre-pruning and J48's collapsing come afterwards, and can undo even a test that was made by hand.
+        elif not _is_for_a_tie(pick, tree) and node.stop in (Stop.NO, Stop.VALIDATION, Stop.COLLAPSED):
+            yield Picked(node, "test")
 
 
-def picked_nodes(tree: Tree) -> list[Picked]:
-    """Depth-first, without the picks that have lapsed or that settle a tie as the rule would."""
-    picks = sorted(tree.recipe.picks, key=lambda pick: pick.path)
-    return [picked for pick in picks if (picked := _effect(tree, pick))]
+def ties_taken(tree: Tree) -> Iterator[Picked]:
+    """From the root down, without those that are settled as the rule would settle them."""
+    for node, pick in _in_force(tree):
+        if _is_a_chosen_leaf(node) or not _is_for_a_tie(pick, tree):
+            continue
+        ranking = Contest(node).ranking
+        attributes = np.array([ranking.winners()[0], node.split.attribute])
+        tests = ranking.tests(np.zeros_like(attributes), attributes)
+        taken, usual, its_best = (as_pick(split, tree.data, pick.path) for split in (node.split, tests[0], tests[1]))
+        if taken != usual:
+            yield Picked(node, "tied_attribute" if taken == its_best else "tied_test")
 
 
 def algorithm_name(preset: Preset, tree: Tree) -> Message:
@@ -41,7 +57,7 @@ def algorithm_name(preset: Preset, tree: Tree) -> Message:
     recipe, name = tree.recipe, Message(f"options.{preset}")
     if recipe.by_hand:
         return Message("export.built_by_hand")
-    if any(picked.is_by_hand for picked in picked_nodes(tree)):
+    if any(made_by_hand(tree)):
         return Message("export.partly_by_hand", algorithm=name)
     usual = PRESETS[preset].for_a_number() if tree.data.is_regression else PRESETS[preset]
     growing = replace(recipe, picks=(), pruning=usual.pruning, cost=usual.cost)
@@ -49,7 +65,8 @@ def algorithm_name(preset: Preset, tree: Tree) -> Message:
 
 
 def given_decisions(tree: Tree) -> Iterator[Part]:
-    picked = picked_nodes(tree)
+    ties = list(islice(ties_taken(tree), LISTED_TIES + 1))
+    picked = sorted([*made_by_hand(tree), *ties[:LISTED_TIES]], key=lambda each: each.node.path)
     if tree.recipe.by_hand:
         yield Say(Message("export.all_by_hand" if picked else "export.none_by_hand"))
     elif picked:
@@ -57,28 +74,30 @@ def given_decisions(tree: Tree) -> Iterator[Part]:
     if picked:
         lines = (Line((_place(each.node), _decision(each))) for each in picked)
         yield Grid((Message("export.node"), Message("export.decision")), tuple(lines))
+    if len(ties) > LISTED_TIES:
+        yield Say(Message("export.top_ties", count=LISTED_TIES), "aside")
     if any(each.kind == "test" for each in picked):
         yield Say(Message("export.score_the_given"), "aside")
 
 
-def _effect(tree: Tree, pick: Pick) -> Picked | None:
-    if (node := tree.find(pick.path)) is None:
-        return None
-    if node.stop == Stop.BY_HAND or node.index in tree.labels:
-        return Picked(node, "leaf")
-    data, made = tree.data, node.split
-    if made.kind == Kind.NONE or node.stop == Stop.UNDECIDED or data.attributes[made.attribute].name != pick.attribute:
-        return None
-    # Pre-pruning and J48's collapsing come afterwards, and can undo even a test that was made by hand.
-    if not pick.only_if_tied or tree.recipe.by_hand:
-        return Picked(node, "test") if node.stop in (Stop.NO, Stop.VALIDATION, Stop.COLLAPSED) else None
-    ranking = Contest(node).ranking
-    attributes = np.array([ranking.winners()[0], made.attribute])
-    tests = ranking.tests(np.zeros_like(attributes), attributes)
-    taken, usual, attributes_best = (as_pick(split, data, pick.path) for split in (made, tests[0], tests[1]))
-    if taken == usual:
-        return None
-    return Picked(node, "tied_attribute" if taken == attributes_best else "tied_test")
+def _in_force(tree: Tree) -> Iterator[tuple[Node, Pick]]:
+    """Level by level, without the picks that have lapsed."""
+    for pick in sorted(tree.recipe.picks, key=lambda pick: (len(pick.path), pick.path)):
+        if (node := tree.find(pick.path)) is None:
+            continue
+        has_a_test = node.split.kind != Kind.NONE and node.stop != Stop.UNDECIDED
+        if _is_a_chosen_leaf(node) or (
+            has_a_test and tree.data.attributes[node.split.attribute].name == pick.attribute
+        ):
+            yield node, pick
+
+
+def _is_a_chosen_leaf(node: Node) -> bool:
+    return node.stop == Stop.BY_HAND or node.index in node.tree.labels
+
+
+def _is_for_a_tie(pick: Pick, tree: Tree) -> bool:
+    return pick.only_if_tied and not tree.recipe.by_hand
 
 
 def _place(node: Node) -> Inline:
@@ -100,7 +119,7 @@ def _decision(picked: Picked) -> Message:
         return Message("export.given_leaf")
     name = node.tree.data.attributes[node.split.attribute].name
     test = name if picked.kind == "tied_attribute" else _in_full(node.tree, node.split)
-    return Message("export.given_test" if picked.is_by_hand else "export.given_tie", test=test)
+    return Message("export.given_test" if picked.kind == "test" else "export.given_tie", test=test)
 
 
 def _in_full(tree: Tree, split: Split) -> Inline:

@@ -240,3 +240,14 @@ def test_the_model_does_all_that_a_grown_one_does(tmp_path):
 def test_a_gap_in_a_new_row_is_not_answered_in_another_way_than_scikit_learns():
     with pytest.raises(api.Refusal, match="lack a number for sepal length"):
         api.from_sklearn(tree(), X, Y).predict(GAPPY)
+
+
+def test_of_many_ties_a_solution_lists_those_nearest_the_root():
+    random = np.random.default_rng(0)
+    rows, classes = random.random((2000, 6)), random.integers(0, 2, 2000)
+    model = api.from_sklearn(DecisionTreeClassifier(random_state=0).fit(rows, classes), rows, classes)
+    depths = sorted(len(pick.path) for pick in model.tree.recipe.picks)
+    text = told(model)
+    listed = sorted(line.count("branch") for line in text.splitlines() if "| A tie goes to" in line)
+    assert len(depths) > 60 and listed == depths[:60]
+    assert "only the 60 nearest the root are listed" in text
