@@ -1,8 +1,9 @@
 """Every measurement, in about half an hour: `python -m benchmarks`."""
 
-from . import classroom, engine, interfaces, steps
+from . import classroom, engine, first_visit, interfaces, steps
 
 engine.main([])
 steps.main()
 interfaces.main()
+first_visit.main([])
 classroom.main([])

@@ -1,9 +1,13 @@
 """Every use of what Streamlit and Starlette do not promise. Check each before upgrading them."""
 
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from starlette.formparsers import MultiPartParser
-from streamlit import runtime
+from streamlit import file_util, runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -44,3 +48,40 @@ def changes_in_a_partial_run() -> list[str] | None:
 def runtime_number() -> int:
     """Components are registered with a runtime, and each of Streamlit's `AppTest`s has its own."""
     return id(runtime.get_instance())
+
+
+@cache
+def static_files() -> dict[str, Path]:
+    """The files of Streamlit's front end, by their folder and name."""
+    root = Path(file_util.get_static_dir()) / "static"
+    return {path.relative_to(root).as_posix(): path for path in root.glob("*/*")}
+
+
+def main_script() -> str:
+    return str(re.findall(r'<script type="module" crossorigin src="\./static/([^"]+)"', _page())[0])
+
+
+def text_font() -> str:
+    return str(re.findall(r'href="\./static/([^"]+\.woff2)"', _page())[0])
+
+
+def scripts_of(elements: Iterable[str]) -> list[str]:
+    """The scripts that draw these kinds of element, with all that they import, but for what the page has anyway."""
+    files = static_files()
+    found = [next(name for name in files if name.startswith(f"js/{element}.")) for element in elements]
+    for name in found:  # which grows meanwhile
+        for imported in re.findall(r'(?:from|import)"\./([^"]+\.js)"', files[name].read_text("utf-8")):
+            if imported not in _page() and f"js/{imported}" not in found:
+                found.append(f"js/{imported}")
+    return found
+
+
+def page_with(hints: str, folder: str, title: str) -> str:
+    """Streamlit's page, loading from `folder`. The hints replace one for the font, which slows the main script."""
+    page = re.sub(r'<link\s+rel="preload"[^>]*>', lambda _: hints, _page(), count=1)
+    return page.replace('"./static/', f'"./{folder}/').replace("<title>Streamlit<", f"<title>{title}<")
+
+
+@cache
+def _page() -> str:
+    return (Path(file_util.get_static_dir()) / "index.html").read_text("utf-8")

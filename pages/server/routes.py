@@ -1,9 +1,9 @@
-"""What the app adds to Streamlit's web server: three routes, and a cookie for proxies."""
+"""What the app adds to Streamlit's web server: its own routes, and a cookie for proxies."""
 
 import secrets
+from typing import get_args
 from urllib.parse import urlencode
 
-import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection, Request
@@ -11,18 +11,15 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from engine.lesson.lesson import Page
 from engine.lesson.links import linked_chapter
 from engine.messages import Refusal
 
 from .counter import BY_TICKET
+from .files import base_path, serve_file, serve_page
 
 COOKIE = "chalktree"
 PRIVATE = {"cache-control": "private, no-store"}
-
-
-def base_path() -> str:
-    """Where the app is served, between slashes."""
-    return f"/{str(st.get_option('server.baseUrlPath')).strip('/')}/".replace("//", "/")
 
 
 def with_cookie(app: ASGIApp) -> ASGIApp:
@@ -67,7 +64,9 @@ def former_concepts(request: Request) -> RedirectResponse:
 
 MIDDLEWARE = [Middleware(with_cookie)]
 ROUTES = [
+    Route(f"{base_path()}files/{{name:path}}", serve_file),
     Route(f"{base_path()}chalktree/{{ticket}}/{{name}}", collect),
     Route(f"{base_path()}grow", landing_page),
     Route(f"{base_path()}concepts", former_concepts),
+    *(Route(f"{base_path()}{page}", serve_page) for page in ("", *get_args(Page))),
 ]
