@@ -61,7 +61,12 @@ async def rush(server: Server, link: str, paths: list[str]) -> Line:
     await asyncio.gather(*(come(client, number) for number, client in enumerate(clients)))
     each, errors = 1000 * (_processor_seconds(server) - before) / RUSH, _errors(clients)
     measured = f"{_p95(waits):.0f} ms (median {1000 * median(waits):.0f}); {each:.0f} ms of processor each; {errors}"
-    return f"p95 to the first step of `{link}`", measured, "≤ 2 s", verdict(_p95(waits) <= 2000 and errors == "no error")
+    return (
+        f"p95 to the first step of `{link}`",
+        measured,
+        "≤ 2 s",
+        verdict(_p95(waits) <= 2000 and errors == "no error"),
+    )
 
 
 async def join(address: str, number: int) -> Client:
@@ -170,7 +175,12 @@ async def undisturbed(server: Server, clients: list[Client], minutes: float) -> 
     fits = max(memory) < 1024 and memory[-1] <= 1.1 * memory[4]
     return [
         (f"p95 of {len(times):,} responses, in {steps:,} steps", response, "≤ 250 ms", verdict(_p95(times) <= 250)),
-        ("The server's processor time", f"{used / (60 * minutes):.2f} cores, {1000 * used / steps:.1f} ms a step", "", ""),
+        (
+            "The server's processor time",
+            f"{used / (60 * minutes):.2f} cores, {1000 * used / steps:.1f} ms a step",
+            "",
+            "",
+        ),
         ("Memory", course, "< 1 GB, flat (+10 % in the second half)", verdict(fits)),
     ]
 

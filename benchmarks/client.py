@@ -1,9 +1,11 @@
-"""A learner without a browser. It fetches a browser's files, speaks Streamlit's protocol and asks what the board would."""
+"""A learner without a browser. It fetches the files, speaks Streamlit's protocol and asks what the board would."""
 
 import asyncio
+import gzip
 import json
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,17 +15,54 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
 
-AHEAD = 0, 1, 2, 3, -1, 4, 5, 6, -2
+NEAR = 0, 1, 2, 3, -1
 QUIET_TIME, URGENT_TIME = 0.15, 0.03
-"""As in `pages/common/host.js`."""
+"""As in `pages/common/host.js`, for a learner who takes over a second for a step."""
 CONNECTIONS = 6
 """A browser opens so many to one server."""
+BROWSER_HEADERS = (
+    "Accept: */*\r\nAccept-Encoding: gzip, deflate\r\nAccept-Language: en-US,en;q=0.9\r\nConnection: keep-alive\r\n"
+    "Origin: http://localhost\r\nReferer: http://localhost/\r\nUser-Agent: Mozilla/5.0 (X11; Linux x86_64)\r\n"
+)
+
+
+class Connection:
+    """HTTP by hand, since `requests` would take more of the machine than the server does."""
+
+    def __init__(self, address: str, cookies: dict[str, str]) -> None:
+        self.server, self.cookies = urlsplit(address), cookies
+        self.ends: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+
+    async def ask(self, path: str, posted: bytes = b"") -> tuple[int, bytes]:
+        """Like a browser, it tries again if the server has closed a connection that lay idle."""
+        if self.ends:
+            with suppress(asyncio.IncompleteReadError, ConnectionError):
+                return await self._exchange(*self.ends, path, posted)
+            self.close()
+        self.ends = await asyncio.open_connection(self.server.hostname, self.server.port, limit=2**22)
+        return await self._exchange(*self.ends, path, posted)
+
+    def close(self) -> None:
+        if self.ends:
+            self.ends[1].close()
+
+    async def _exchange(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, path: str, posted: bytes
+    ) -> tuple[int, bytes]:
+        cookies = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
+        head = f"{'POST' if posted else 'GET'} {path} HTTP/1.1\r\nHost: {self.server.netloc}\r\nCookie: {cookies}\r\n"
+        writer.write(f"{head}{BROWSER_HEADERS}Content-Length: {len(posted)}\r\n\r\n".encode() + posted)
+        status, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
+        headers = [line.split(": ", 1) for line in lines]
+        self.cookies.update(value.split(";")[0].split("=", 1) for name, value in headers if name == "set-cookie")
+        return int(status.split()[1]), await reader.readexactly(int(dict(headers).get("content-length", 0)))
 
 
 class Client:
     def __init__(self, address: str) -> None:
         self.address = address
         self.cookies: dict[str, str] = {}
+        self.connection = Connection(address, self.cookies)
         self.errors: list[str] = []
         self.board: dict[str, Any] = {}
         self.kept: dict[str, Any] = {}
@@ -37,7 +76,7 @@ class Client:
         self.session = self.page = self.fragment = ""
         self.moves = self.asked = self.at = 0
         self.responses: list[tuple[float, float]] = []
-        """When each run ended, and the seconds from asking for it."""
+        """When each answer came, and the seconds from asking for it."""
 
     async def arrive(self, paths: Sequence[str] = ("/", "/_stcore/health")) -> None:
         """The page comes first, and then the other files side by side."""
@@ -51,12 +90,14 @@ class Client:
         )
 
     async def leave(self) -> None:
+        self.connection.close()
         await self.socket.close()
 
     async def visit(self, page: str, query: str = "", *widgets: WidgetState) -> float:
         """The seconds until the page is there. On a first visit that takes a second run, after the browser's hello."""
         if page != self.page:
             self.widgets.clear()
+            self.board["deck"] = None
         seconds = await self._run(page, *widgets)
         if "question" in self.kept:
             hello = json.dumps([{"event": "hello", "value": {"link": query}}])
@@ -88,7 +129,7 @@ class Client:
             self.frames.clear()  # a second time through is measured as a first
         self.moves += 1
         seconds = await self._report()
-        if self.board["step"] != self.at or self.at not in self.frames:
+        if self.at not in self.frames:
             self.errors.append(f"step {self.at} did not arrive")
         return seconds
 
@@ -120,21 +161,14 @@ class Client:
         return seconds
 
     async def _fetch(self, paths: Iterator[str]) -> None:
-        """Over one connection, and by hand, since `requests` would take more of the machine than the server does."""
-        server = urlsplit(self.address)
-        reader, writer = await asyncio.open_connection(server.hostname, server.port, limit=2**22)
+        connection = Connection(self.address, self.cookies)
         for path in paths:
-            writer.write(f"GET {path} HTTP/1.1\r\nHost: {server.netloc}\r\nAccept-Encoding: gzip\r\n\r\n".encode())
-            status, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
-            headers = [line.split(": ", 1) for line in lines]
-            self.cookies.update(value.split(";")[0].split("=", 1) for name, value in headers if name == "set-cookie")
-            await reader.readexactly(int(dict(headers)["content-length"]))
-            if " 200 " not in status:
-                self.errors.append(f"{status} for {path}")
-        writer.close()
+            if (status := (await connection.ask(path))[0]) != 200:
+                self.errors.append(f"status {status} for {path}")
+        connection.close()
 
     def _wanted(self) -> list[int]:
-        near = dict.fromkeys([*(self.at + offset for offset in AHEAD), self.frames.get(self.at, self.at)])
+        near = dict.fromkeys([*(self.at + offset for offset in NEAR), self.frames.get(self.at, self.at)])
         return [step for step in near if self.board["first"] <= step < self.board["length"] and step not in self.frames]
 
     async def _report(self) -> float:
@@ -142,6 +176,13 @@ class Client:
         position = {"deck": self.board["deck"], "step": self.at, "moves": self.moves, "asked": self.asked}
         position |= {"moved": self.moves > self.board["moves"], "manner": self.board["manner"]}
         position |= {"wanted": self._wanted(), "scenes": self.scenes[-24:]}
+        start, path = time.perf_counter(), f"/chalktree/{self.kept['ticket']}/step"
+        status, content = await self.connection.ask(path, json.dumps(position).encode())
+        if status == 200:
+            self._note_frames(json.loads(gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content))
+            return self._answered(start)
+        if status != 204:
+            self.errors.append(f"status {status} for a step")
         self.widgets["board"] = WidgetState(id=self.ids["board"], json_value=json.dumps({"position": position}))
         return await self._run(self.page, fragment=self.fragment)
 
@@ -156,6 +197,9 @@ class Client:
         await self.socket.send(message.SerializeToString())
         while (await self._next("script_finished")).script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN:
             pass
+        return self._answered(start)
+
+    def _answered(self, start: float) -> float:
         self.responses.append((time.monotonic(), seconds := time.perf_counter() - start))
         return seconds
 
@@ -188,7 +232,9 @@ class Client:
             case "button_group":
                 group = element.button_group
                 self.ids[group.label], self.widgets[group.label] = group.id, WidgetState(id=group.id)
-                self.widgets[group.label].string_array_value.data.extend(group.options[at].content for at in group.default)
+                self.widgets[group.label].string_array_value.data.extend(
+                    group.options[at].content for at in group.default
+                )
             case "selectbox" if element.selectbox.HasField("default"):
                 box = element.selectbox
                 self.widgets[box.label] = WidgetState(id=box.id, string_value=box.options[box.default])
@@ -206,6 +252,12 @@ class Client:
                 self.frames.clear()
                 self.scenes.clear()
                 self.at = board["step"]
+            elif board["step"] != self.at:
+                self.errors.append("the server lost a step")
             self.board, self.ids["board"], self.fragment = board, component.id, fragment
-            self.frames |= {int(step): frame["later"] for step, frame in board["frames"].items()}
-            self.scenes += board["scenes"]
+            self._note_frames(board)
+
+    def _note_frames(self, sent: dict[str, Any]) -> None:
+        self.frames |= {int(step): frame["later"] for step, frame in sent["frames"].items()}
+        self.scenes += sent["scenes"]
+        self.board["unfinished"] = sent["unfinished"]

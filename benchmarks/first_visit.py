@@ -84,7 +84,9 @@ def main(arguments: list[str] | None = None) -> None:
                 browser, "benchmarks/one_line.py", visits, "[data-testid=stText]"
             ),
         }
-    lines = [("Chalktree", f"{ours.megabytes:.2f} MB", f"{ours.seconds:.2f} s", "≤ 1.6 MB", verdict(ours.megabytes <= 1.6))]
+    lines = [
+        ("Chalktree", f"{ours.megabytes:.2f} MB", f"{ours.seconds:.2f} s", "≤ 1.6 MB", verdict(ours.megabytes <= 1.6))
+    ]
     for name, theirs in plain.items():
         ratio = theirs.seconds / ours.seconds
         figures = f"{theirs.megabytes:.2f} MB", f"{theirs.seconds:.2f} s, {ratio:.2f}× Chalktree's"

@@ -13,6 +13,7 @@ import streamlit as st
 from engine.explain.blocks import Deck
 from engine.lesson.views import Manner
 from engine.render.frames import Frame, board_words, frame
+from pages.server.feed import Feed, Position
 from pages.server.internals import changes_in_a_partial_run
 
 from . import state
@@ -22,7 +23,6 @@ from .link import link_to, qr_code, reaches_others
 Action = Callable[..., object]
 Event = dict[str, Any]
 FIRST_FRAMES = 0, 1, 2, 3, -1
-TIME_FOR_SPARE_FRAMES = 0.04
 
 _serial = count(time.time_ns())  # a browser may outlive the server, and must not take a new deck for an old one
 _serials: WeakKeyDictionary[Deck, int] = WeakKeyDictionary()
@@ -60,7 +60,7 @@ def show_board(
 
 
 def _catch_up(page: str) -> None:
-    """A step runs the board alone, at a third of the cost. Anything else takes the whole page."""
+    """A step that the feed does not take runs the board alone. Anything else takes the whole page."""
     if (changed := changes_in_a_partial_run()) is not None:
         manner = state.lesson().manner
         state.carry_out_actions()
@@ -80,56 +80,49 @@ def mount_board(
     **more: Any,
 ) -> None:
     """The exchange with `host.js`. `name` is new whenever the frames are, and `more` goes to the browser as it is."""
-    lesson, key = state.lesson(), f"board-{page}"
+    lesson, key, fed_key = state.lesson(), f"board-{page}", f"fed-{page}"
+    if key not in st.session_state:  # the board is new, and has no frames
+        st.session_state.pop(fed_key, None)
 
-    def own(event: str) -> Event | None:
-        """What the browser last said, if it was about this deck."""
-        said = st.session_state.get(key, {}).get(event)
-        return said if isinstance(said, dict) and said.get("deck") == name else None
+    def latest() -> Event:
+        """The browser tells its position through Streamlit or through the feed, and the two may cross."""
+        told = st.session_state.get(key, {}).get("position"), st.session_state.get(fed_key)
+        return max(filter(None, told), key=lambda each: each["moves"], default={})
 
     def moved() -> None:
-        if (position := own("position")) and position["moved"]:
+        if (position := latest()).get("deck") == name and position["moved"]:
             on_move(position)
 
+    def fed(position: Position) -> None:
+        st.session_state[fed_key] = msgspec.to_builtins(position) | {"moved": True, "wanted": []}
+        moved()
+
     def acted() -> None:
-        if event := own("action"):
+        if (event := st.session_state.get(key, {}).get("action") or {}).get("deck") == name:
             on_action(event)
 
-    position = own("position")
-    if position and position["step"] == step:
-        wanted, scenes_there = position["wanted"][:12], position["scenes"]
+    position = latest()
+    feed, is_own = Feed(name, steps, frame_of, position.get("moves", 0), fed), position.get("deck") == name
+    if is_own and position["step"] == step:
+        frames = feed.frames(position["wanted"], position["scenes"])
     else:
-        wanted, scenes_there = [step + offset for offset in FIRST_FRAMES], []
-    wanted = [number for number in wanted if number in steps]
-    frames = _frames(frame_of, wanted)
-    scenes = {key: scene for each in frames.values() for key, scene in each.scenes.items() if key not in scenes_there}
+        frames = feed.frames([step + offset for offset in FIRST_FRAMES], ())
     linked = lesson.example is not None and reaches_others(st.context.url or "")
     data = {
         "deck": name,
         "first": steps.start,
         "length": steps.stop,
         "step": step,
-        "moves": (st.session_state.get(key, {}).get("position") or {}).get("moves", 0),
-        "frames": {number: each.data for number, each in frames.items()},
-        "scenes": scenes,
-        "unfinished": len(frames) < len(wanted),
+        "moves": feed.moves,
+        **frames,
         "words": board_words(lesson.style),
         "language": lesson.style.language,
         "page": page,
         "linked": linked,
-        "code": qr_code(link_to(lesson)) if linked and position and position.get("presenting") else None,
+        "code": qr_code(link_to(lesson)) if linked and is_own and position.get("presenting") else None,
         "manner": msgspec.to_builtins(lesson.manner),
     }
+    state.seat().counter.feed = feed
     # A step goes before any click that arrives with it, since it was taken in the lesson as it stood.
     first = partial(state.seat().actions.appendleft, moved)
     mount(component, key=key, data=data | more, on_position_change=first, on_action_change=state.queued(acted))
-
-
-def _frames(frame_of: Callable[[int], Frame], wanted: list[int]) -> dict[int, Frame]:
-    """The first that is wanted, and as many more as there is time for."""
-    frames, deadline = dict[int, Frame](), time.monotonic() + TIME_FOR_SPARE_FRAMES
-    for number in wanted:
-        if frames and time.monotonic() > deadline:
-            break
-        frames[number] = frame_of(number)
-    return frames

@@ -1,7 +1,12 @@
 // Joins a board to Streamlit. The browser steps through the frames it has, and asks the server for those near by.
+// A plain step goes to the server's feed (`feed.py`), and whatever the page must hear at once goes through Streamlit.
 
-const AHEAD = [0, 1, 2, 3, -1, 4, 5, 6, -2];
+const NEAR = [0, 1, 2, 3, -1];
+const FURTHER = [4, 5, 6, -2];
+const HURRIED_STEP = 1000;
+const FEED_PATIENCE = 10_000;
 const QUIET_TIME = 150;
+const URGENT_TIME = 30;
 const KEPT_FRAMES = 300;
 const PAGE_LINKS = "a[href]:not([aria-current=page], [target=_blank], [download])";
 const PAGE_CHANGE_TIME = 2000;
@@ -43,6 +48,9 @@ class BoardHost {
   asked = 0;
   urgent = false;
   silentUntil = 0;
+  movedAt = -Infinity;
+  hurried = false;
+  feeding = false;
 
   /** @param {HTMLElement} root */
   constructor(root, Kind = Board) {
@@ -58,7 +66,7 @@ class BoardHost {
     const leaving = new AbortController();
     document.addEventListener("pointerdown", ({ target }) => {
       if (!root.isConnected) leaving.abort();
-      else if (this.timer && !root.contains(target)) this.report();
+      else if (!root.contains(target)) this.reportNow();
     }, { capture: true, signal: leaving.signal });
     // Once another page has been asked for, news from this one would call it back.
     document.addEventListener("click", ({ target }) => {
@@ -80,7 +88,7 @@ class BoardHost {
     board.update(current ? data : { ...data, step: undefined, manner: undefined });
     // The keeper hears nothing from a run of the board alone, and would miss a return to the step that it last heard.
     if (!current || wasMoved) this.note();
-    if (!board.has(board.step) || data.unfinished) this.reportSoon();
+    if (!board.has(board.step) || data.unfinished || data.moves < this.moves) this.reportSoon();
     this.presented();
   }
 
@@ -93,6 +101,8 @@ class BoardHost {
 
   moved() {
     this.moves += 1;
+    this.hurried = performance.now() - this.movedAt < HURRIED_STEP;
+    this.movedAt = performance.now();
     this.code.button.classList.add("ct-stale");
     this.reportSoon();
     this.note();
@@ -109,7 +119,7 @@ class BoardHost {
 
   /** @param {Action} action */
   act(action) {
-    if (this.timer) this.report();
+    this.reportNow();
     this.silentUntil = performance.now() + PAGE_CHANGE_TIME; // it may lead to another page
     this.component.setTriggerValue("action", { deck: this.board.deck, step: this.board.step, action });
   }
@@ -121,15 +131,26 @@ class BoardHost {
   wanted() {
     const { board } = this;
     const later = board.frames.get(board.step)?.later ?? board.step;
-    const near = [...AHEAD.map((offset) => board.step + offset), later];
+    const near = [...[...NEAR, ...(this.hurried ? FURTHER : [])].map((offset) => board.step + offset), later];
     return [...new Set(near)].filter((step) => step >= board.first && step < board.length && !board.has(step));
   }
 
-  report() {
+  /** Whether nothing around the board depends on what it has to say. */
+  isPlainStep() {
+    const { board, component: { data } } = this;
+    return same(board.manner, data.manner) && data.code === null && !(data.linked && board.presenting);
+  }
+
+  // Only Streamlit's own messages are sure to arrive before the click that follows them.
+  reportNow() {
+    if (this.timer || this.feeding) this.report(false);
+  }
+
+  report(mayFeed = this.isPlainStep()) {
     if (!this.root.isConnected) return;
     clearTimeout(this.timer);
-    if (performance.now() < this.silentUntil) {
-      this.timer = setTimeout(() => this.report(), QUIET_TIME);
+    if (performance.now() < this.silentUntil || (mayFeed && this.feeding)) {
+      this.timer = setTimeout(() => this.report(), URGENT_TIME);
       return;
     }
     const { deck, step, frames, scenes } = this.board;
@@ -140,10 +161,25 @@ class BoardHost {
     }
     this.timer = null;
     this.asked += 1;
-    this.component.setStateValue("position", {
+    const position = {
       deck, step, ...this.choices(), moves: this.moves, moved: this.moves > this.component.data.moves,
       wanted: this.wanted(), scenes: [...scenes.keys()].slice(-24), asked: this.asked, presenting: this.board.presenting,
-    });
+    };
+    if (mayFeed) this.feed(position);
+    else this.component.setStateValue("position", position);
+  }
+
+  /** @param {{ deck: string }} position */
+  async feed(position) {
+    this.feeding = true;
+    const request = { method: "POST", body: JSON.stringify(position), signal: AbortSignal.timeout(FEED_PATIENCE) };
+    const reply = await keeper.collect("step", request);
+    const fed = reply?.status === 200 ? await reply.json().catch(nothing) : null;
+    this.feeding = false;
+    if (!this.root.isConnected || position.deck !== this.board.deck) return;
+    if (!fed) return this.report(false);
+    this.board.update({ ...this.component.data, ...fed, step: undefined, manner: undefined });
+    if (!this.board.has(this.board.step) || fed.unfinished) this.reportSoon();
   }
 
   // At once if frames are running short; otherwise when the learner pauses.
@@ -151,7 +187,7 @@ class BoardHost {
     if (this.timer && this.urgent) return;
     clearTimeout(this.timer);
     this.urgent = this.wanted().some((step) => step >= this.board.step && step <= this.board.step + 2);
-    this.timer = setTimeout(() => this.report(), this.urgent ? 30 : QUIET_TIME);
+    this.timer = setTimeout(() => this.report(), this.urgent ? URGENT_TIME : QUIET_TIME);
   }
 
   fillWindow() {
@@ -171,6 +207,11 @@ class PathHost extends BoardHost {
   /** @override */
   note() {
     keeper.noteLearning(this.choices().learning);
+  }
+
+  /** @override */
+  isPlainStep() {
+    return false;
   }
 
   /** @override */

@@ -185,9 +185,9 @@ class Keeper {
     this.replaced.clear();
   }
 
-  /** @param {string} name */
-  collect(name) {
-    return fetch(`${this.base}chalktree/${this.ticket}/${name}`).catch(nothing);
+  /** @param {string} name @param {RequestInit} [request] */
+  collect(name, request) {
+    return fetch(`${this.base}chalktree/${this.ticket}/${name}`, request).catch(nothing);
   }
 
   refused() {

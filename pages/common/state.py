@@ -99,6 +99,9 @@ def carry_out_actions() -> None:
     """Do what the learner has asked for, in order, noting any refusal. An interrupted action is tried again."""
     own = seat()
     own.watch = partial(_with_progress_bar, threading.current_thread())
+    feed, own.counter.feed = own.counter.feed, None
+    if feed and feed.last_move:  # it was made in the lesson as it stood
+        own.actions.appendleft(partial(feed.on_move, feed.last_move))
     while own.actions:
         action, before = own.actions.popleft(), own.lesson
         try:

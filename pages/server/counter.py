@@ -1,4 +1,4 @@
-"""Where a browser collects things over HTTP: the files that its learner asked for, and the tables to keep."""
+"""Where a browser collects things over HTTP: frames, the files that its learner asked for, and the tables to keep."""
 
 import secrets
 import threading
@@ -7,6 +7,8 @@ from weakref import WeakValueDictionary
 
 from engine.data.table import Table
 from engine.lesson.keeping import pack_table
+
+from .feed import Feed
 
 ORDERS_KEPT = 8
 BY_TICKET: WeakValueDictionary[str, "Counter"] = WeakValueDictionary()
@@ -19,6 +21,7 @@ class Counter:
         self.ticket = secrets.token_urlsafe(24)
         self.tables: dict[str, Table] = {}
         """By digest."""
+        self.feed: Feed | None = None
         self._orders: dict[str, Callable[[], bytes]] = {}
         self._one_file_at_a_time = threading.Lock()
         BY_TICKET[self.ticket] = self
@@ -37,4 +40,4 @@ class Counter:
             return make() if make else None
 
     def close(self) -> None:
-        self.tables, self._orders = {}, {}
+        self.tables, self._orders, self.feed = {}, {}, None

@@ -170,7 +170,7 @@ class Memory:
     def remember(self, holding: Holding, key: Hashable, work: Callable[[], Any]) -> Any:
         if (result := holding.results.get(key)) is not None:
             return result
-        with holding.one_at_a_time:
+        with holding.one_at_a_time, holding.results.turn_for(key):
             if (result := holding.results.get(key)) is None:
                 holding.results.put(key, result := work())
         if holding is self.examples:

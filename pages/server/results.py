@@ -4,7 +4,9 @@ import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable
+from contextlib import AbstractContextManager
 from typing import Any
+from weakref import WeakValueDictionary
 
 import msgspec
 import pandas as pd
@@ -30,7 +32,13 @@ class Results:
     def __init__(self) -> None:
         self.size = 0
         self._kept: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._turns: WeakValueDictionary[Hashable, AbstractContextManager[Any]] = WeakValueDictionary()
         self._lock = threading.Lock()
+
+    def turn_for(self, key: Hashable) -> AbstractContextManager[Any]:
+        """Of all who ask for one result at the same time, the first works it out and the others wait for it."""
+        with self._lock:
+            return self._turns.setdefault(key, threading.RLock())
 
     def get(self, key: Hashable) -> Any:
         with self._lock:

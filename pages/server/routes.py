@@ -1,12 +1,15 @@
 """What the app adds to Streamlit's web server: its own routes, and a cookie for proxies."""
 
 import secrets
+from contextlib import suppress
 from typing import get_args
 from urllib.parse import urlencode
 
+import msgspec
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
-from starlette.requests import HTTPConnection, Request
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -16,9 +19,11 @@ from engine.lesson.links import linked_chapter
 from engine.messages import Refusal
 
 from .counter import BY_TICKET
+from .feed import Position
 from .files import base_path, serve_file, serve_page
 
 COOKIE = "chalktree"
+LONGEST_POSITION = 10_000
 PRIVATE = {"cache-control": "private, no-store"}
 
 
@@ -52,6 +57,20 @@ def collect(request: Request) -> Response:
     return Response(content, 404 if content is None else 200, PRIVATE, "application/octet-stream")
 
 
+async def step(request: Request) -> Response:
+    """Whatever is not answered here, the browser says again through Streamlit."""
+    counter, declined = BY_TICKET.get(request.path_params["ticket"]), Response(None, 204, PRIVATE)
+    if not counter or not 0 < int(request.headers.get("content-length", 0)) <= LONGEST_POSITION:
+        return declined
+    with suppress(msgspec.DecodeError, ClientDisconnect, Refusal):
+        position = msgspec.json.decode(await request.body(), type=Position)
+        if (feed := counter.feed) and feed.deck == position.deck:
+            feed.note(position)
+            if counter.feed is feed:  # or else a run has just taken it, and may have missed the move
+                return Response(await run_in_threadpool(feed.answer, position), 200, PRIVATE, "application/json")
+    return declined
+
+
 def landing_page(request: Request) -> RedirectResponse:
     """Streamlit serves the landing page only at the root, but its name is an address that people will try."""
     return RedirectResponse(f"./?{request.url.query}".rstrip("?"))
@@ -64,6 +83,7 @@ def former_concepts(request: Request) -> RedirectResponse:
 
 MIDDLEWARE = [Middleware(with_cookie)]
 ROUTES = [
+    Route(f"{base_path()}chalktree/{{ticket}}/step", step, methods=["POST"]),
     Route(f"{base_path()}files/{{name:path}}", serve_file),
     Route(f"{base_path()}chalktree/{{ticket}}/{{name}}", collect),
     Route(f"{base_path()}grow", landing_page),
