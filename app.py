@@ -1,10 +1,12 @@
 """Chalktree. Run with `streamlit run app.py`."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 from pages.common import shell
+from pages.common.warming import warm_up
 from pages.server.routes import MIDDLEWARE, ROUTES
 from pages.server.upkeep import upkeep
 
@@ -19,4 +21,4 @@ def main() -> None:
     shell.show(PAGES, SECTIONS, landing="grow")
 
 
-app = st.App(main, middleware=MIDDLEWARE, routes=ROUTES, lifespan=upkeep)
+app = st.App(main, middleware=MIDDLEWARE, routes=ROUTES, lifespan=partial(upkeep, warm_up))

@@ -14,7 +14,7 @@ from statistics import median, quantiles
 import psutil
 
 from . import tables
-from .client import Client
+from .client import Client, Connection
 from .first_visit import FIRST_STEP, LINK, visit
 from .report import Line, print_table, verdict
 from .serving import Server, chromium, serving
@@ -43,7 +43,8 @@ def files_of_a_first_visit() -> list[str]:
 
 
 async def rush(server: Server, link: str, paths: list[str]) -> Line:
-    """The first learner comes as soon as the port is open. Each loads every file, and then starts stepping."""
+    """The first learner comes as soon as the server answers. Each loads every file, and then starts stepping."""
+    await Connection(server.address, {}).ask("/_stcore/health")
     chance, waits, stop = random.Random(0), list[float](), asyncio.Event()
     clients, before = [Client(server.address) for _ in range(RUSH)], _processor_seconds(server)
 

@@ -1,4 +1,4 @@
-"""What the server does by itself: it lets go of what nobody uses, and gives that memory back to the machine."""
+"""What the server does by itself: it gets ready, lets go of what nobody uses, and gives that memory back to the machine."""
 
 import asyncio
 import ctypes
@@ -6,19 +6,21 @@ import gc
 import logging
 import platform
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 import psutil
 import pyarrow
 
-from . import internals
+from . import files, internals
 from .memory import MEMORY
 from .results import MEGABYTE
 
 SWEEP_EVERY = 20
 WORTH_COLLECTING = 100 * MEGABYTE
 """Collecting garbage holds everyone up for a moment, so it waits until the process has grown by this much."""
+YOUNG_OBJECTS = 10_000
+"""Made between two small collections. At Python's 700, much of a frame's scaffolding lives on to burden large ones."""
 TURN_SECONDS = 0.001
 """How long one thread may keep Python to itself. A step waits for dozens of turns while long work goes on."""
 
@@ -47,8 +49,11 @@ class Sweeper:
 
 
 @asynccontextmanager
-async def upkeep(_: object) -> AsyncIterator[None]:
+async def upkeep(warm_up: Callable[[], None], _app: object) -> AsyncIterator[None]:
     internals.keep_uploads_off_the_disk()
+    await asyncio.gather(asyncio.to_thread(files.prepare), asyncio.to_thread(warm_up))
+    gc.freeze()  # what is here before any learner stays for good, so the collector need not go through it
+    gc.set_threshold(YOUNG_OBJECTS)
     sys.setswitchinterval(TURN_SECONDS)
     task = asyncio.create_task(Sweeper().keep_sweeping())
     yield
