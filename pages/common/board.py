@@ -42,10 +42,12 @@ def show_board(
     study, name = state.study(), f"{_serials.setdefault(deck, next(_serial))} {state.style()}"
     step = min(max(study.lesson.steps.get(page, first_step), lowest), len(deck) - 1)
 
+    seat = state.seat()
+
     def frame_of(number: int) -> Frame:
+        """A class goes through its steps together. A lone learner's are seen once, and the browser keeps them."""
         work = partial(frame, deck, number, study.style)
-        # A class goes through an example's steps together. Anyone else's are seen once, and the browser keeps them.
-        return study.remember((name, number), lambda _: work()) if study.lesson.example else work()
+        return study.remember((name, number), lambda _: work()) if seat.has_company else work()
 
     def moved(position: Event) -> None:
         steps = state.lesson().steps | {page: int(position["step"])}

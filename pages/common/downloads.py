@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
@@ -10,12 +11,17 @@ import streamlit as st
 
 from engine.data.edits import for_spreadsheet
 from engine.data.table import Table
+from engine.handouts.homework import homework_zip
 from engine.lesson.saving import is_large, save_lesson
 from engine.messages import Refusal
 from engine.render.spreadsheet import fits_a_workbook, guarded_csv, workbook
 from engine.render.writer import Writer
+from pages.server.apart import made_apart
 
 from . import state
+
+LONG_JOBS = {homework_zip}
+"""What may take a minute. Each takes a study first, and no argument by name."""
 
 
 def download_button(label: str, name: str, make: Callable[[], str | bytes], **how: Any) -> None:
@@ -49,6 +55,8 @@ def save_button(**how: Any) -> None:
 
 def _order(name: str, make: Callable[[], str | bytes]) -> None:
     seat, write = state.seat(), Writer(state.style())
+    if isinstance(make, partial) and make.func in LONG_JOBS and seat.has_small_tables:
+        make = partial(made_apart, make.func, *make.args)
 
     def made() -> bytes:
         try:

@@ -25,6 +25,8 @@ from pages.server.memory import MEMORY, Holding, Memory
 
 FIRST_EXAMPLE = "buys_computer"
 UNDO_STEPS = 20
+SMALL_CELLS = 200_000
+"""Tables that another process can copy and work on without room in the budget."""
 NEWS_KEPT = 6
 """News is repeated, since a run may be cut short before the browser sees it."""
 
@@ -81,6 +83,15 @@ class Seat:
         if self._outline[0] is not self.lesson or not self._outline[1]:
             self._outline = self.lesson, outline_of(self.study())
         return self._outline[1]
+
+    @property
+    def has_company(self) -> bool:
+        """Whether others are likely to ask for the same steps: of an example, or of a table that they have open too."""
+        return self._holding is self.memory.examples or self._holding.learners > 1
+
+    @property
+    def has_small_tables(self) -> bool:
+        return self._holding.cells <= SMALL_CELLS
 
     def study(self, lesson: Lesson | None = None, holding: Holding | None = None) -> Study:
         """Of the seat's lesson, or of one derived from it, whose results are then kept in the same place."""

@@ -11,8 +11,8 @@ from engine.render.frames import Frame
 
 MOST_FRAMES = 12
 TIME_FOR_SPARE_FRAMES = 0.02
-CROWD = 3
-"""While so many boards are waiting, none is invited to come back for the frames that there was no time for."""
+TIME_IN_A_CROWD = 0.002
+"""While others wait, there is time only for frames that are ready, and the board does not come back for the rest."""
 
 _waiting: set[object] = set()
 
@@ -51,14 +51,15 @@ class Feed:
     def frames(self, wanted: Iterable[int], scenes_there: Collection[str]) -> dict[str, Any]:
         """The first that is wanted, and as many more as there is time for."""
         numbers = [number for number in wanted if number in self.steps][:MOST_FRAMES]
-        frames, deadline = dict[int, Frame](), time.monotonic() + TIME_FOR_SPARE_FRAMES
+        frames, start = dict[int, Frame](), time.monotonic()
         _waiting.add(turn := object())
         try:
             for number in numbers:
-                if frames and time.monotonic() > deadline:
+                allowed = TIME_IN_A_CROWD if len(_waiting) > 1 else TIME_FOR_SPARE_FRAMES
+                if frames and time.monotonic() > start + allowed:
                     break
                 frames[number] = self.frame_of(number)
-            is_crowded = len(_waiting) >= CROWD
+            is_crowded = len(_waiting) > 1
         finally:
             _waiting.remove(turn)
         scenes = {key: scene for each in frames.values() for key, scene in each.scenes.items()}

@@ -22,6 +22,8 @@ MEGABYTE = 2**20
 PREPARED_BYTES_A_CELL = 8
 TREE_BYTES_A_CELL = 26
 """For the sorted rows that explaining its root leaves behind."""
+SCENE_BYTES = 8_000
+"""A frame's share of a drawing, which the frames around it have too."""
 ALWAYS_KEPT = 4
 """The rows, the tree, its pruning and one more, whatever their size, so that a step never regrows its tree."""
 
@@ -30,7 +32,7 @@ class Results:
     """A cache that several threads may use, and that drops what has gone unused longest."""
 
     def __init__(self) -> None:
-        self.size = 0
+        self.size = self._frames_size = 0
         self._kept: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._turns: WeakValueDictionary[Hashable, AbstractContextManager[Any]] = WeakValueDictionary()
         self._lock = threading.Lock()
@@ -50,18 +52,29 @@ class Results:
     def put(self, key: Hashable, result: Any) -> None:
         size = rough_bytes(result)
         with self._lock:
-            self.size += size - self._kept.pop(key, (None, 0))[1]
+            if key in self._kept:
+                self._drop(key)
             self._kept[key] = result, size
+            self.size += size
+            self._frames_size += size if isinstance(result, Frame) else 0
 
     def trim(self, most: int) -> None:
+        """Frames go first while they take over half, or a class's many would push out the trees that they are of."""
         with self._lock:
+            while self.size > most and self._frames_size > most / 2:
+                self._drop(next(key for key, (result, _) in self._kept.items() if isinstance(result, Frame)))
             while self.size > most and len(self._kept) > ALWAYS_KEPT:
-                self.size -= self._kept.popitem(last=False)[1][1]
+                self._drop(next(iter(self._kept)))
 
     def clear(self) -> None:
         with self._lock:
             self._kept.clear()
-            self.size = 0
+            self.size = self._frames_size = 0
+
+    def _drop(self, key: Hashable) -> None:
+        result, size = self._kept.pop(key)
+        self.size -= size
+        self._frames_size -= size if isinstance(result, Frame) else 0
 
 
 def rough_bytes(result: object) -> int:
@@ -84,7 +97,7 @@ def rough_bytes(result: object) -> int:
         case PruningSteps():
             return 100_000 + 200 * len(result.pruning.full.stop)
         case Frame():
-            return 2 * len(msgspec.json.encode(result.data)) + sum(len(each["html"]) for each in result.scenes.values())
+            return 2 * len(msgspec.json.encode(result.data)) + SCENE_BYTES * len(result.scenes)
         case str():
             return sys.getsizeof(result)
     return 40_000

@@ -1,4 +1,4 @@
-"""What the server does by itself: it gets ready, lets go of what nobody uses, and gives that memory back to the machine."""
+"""What the server does by itself: it gets ready, lets go of what nobody uses, and gives that memory back."""
 
 import asyncio
 import ctypes
