@@ -54,7 +54,7 @@ class Connection:
         writer.write(f"{head}{BROWSER_HEADERS}Content-Length: {len(posted)}\r\n\r\n".encode() + posted)
         status, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
         headers = [line.split(": ", 1) for line in lines]
-        self.cookies.update(value.split(";")[0].split("=", 1) for name, value in headers if name == "set-cookie")
+        self.cookies |= dict(value.split(";")[0].split("=", 1) for name, value in headers if name == "set-cookie")
         return int(status.split()[1]), await reader.readexactly(int(dict(headers).get("content-length", 0)))
 
 
@@ -179,7 +179,7 @@ class Client:
         start, path = time.perf_counter(), f"/chalktree/{self.kept['ticket']}/step"
         status, content = await self.connection.ask(path, json.dumps(position).encode())
         if status == 200:
-            self._note_frames(json.loads(gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content))
+            self._note_frames(json.loads(gzip.decompress(content)))
             return self._answered(start)
         if status != 204:
             self.errors.append(f"status {status} for a step")

@@ -1,5 +1,6 @@
 """Long work on a study, in a process of its own. In a thread it would take half of the one core that a class shares."""
 
+import os
 import pickle
 import subprocess
 import sys
@@ -7,8 +8,6 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-
-import psutil
 
 from engine.lesson.study import Study
 from engine.messages import Message, Refusal
@@ -38,5 +37,6 @@ def _work() -> bytes | Message:
 
 
 if __name__ == "__main__":
-    psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 10)
+    if sys.platform != "win32":
+        os.nice(10)
     pickle.dump(_work(), sys.stdout.buffer)

@@ -1,5 +1,6 @@
 """A board's frames, and its plain steps, which come over HTTP: a run of Streamlit would cost several times as much."""
 
+import gzip
 import json
 import time
 from collections.abc import Callable, Collection, Iterable
@@ -46,7 +47,9 @@ class Feed:
             self.moves, self.last_move = position.moves, position
 
     def answer(self, position: Position) -> bytes:
-        return json.dumps(self.frames(position.wanted, position.scenes), ensure_ascii=False).encode()
+        """JSON in gzip. Streamlit would compress it on the one thread that every request must pass."""
+        sent = json.dumps(self.frames(position.wanted, position.scenes), ensure_ascii=False)
+        return gzip.compress(sent.encode(), compresslevel=1, mtime=0)
 
     def frames(self, wanted: Iterable[int], scenes_there: Collection[str]) -> dict[str, Any]:
         """The first that is wanted, and as many more as there is time for."""

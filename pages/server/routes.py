@@ -67,7 +67,8 @@ async def step(request: Request) -> Response:
         if (feed := counter.feed) and feed.deck == position.deck:
             feed.note(position)
             if counter.feed is feed:  # or else a run has just taken it, and may have missed the move
-                return Response(await run_in_threadpool(feed.answer, position), 200, PRIVATE, "application/json")
+                answer = await run_in_threadpool(feed.answer, position)
+                return Response(answer, 200, PRIVATE | {"content-encoding": "gzip"}, "application/json")
     return declined
 
 

@@ -19,6 +19,7 @@ from .results import MEGABYTE
 SWEEP_EVERY = 20
 WORTH_COLLECTING = 100 * MEGABYTE
 """Collecting garbage holds everyone up for a moment, so it waits until the process has grown by this much."""
+OPEN_FILES = 10_000
 YOUNG_OBJECTS = 10_000
 """Made between two small collections. At Python's 700, much of a frame's scaffolding lives on to burden large ones."""
 TURN_SECONDS = 0.001
@@ -51,6 +52,7 @@ class Sweeper:
 @asynccontextmanager
 async def upkeep(warm_up: Callable[[], None], _app: object) -> AsyncIterator[None]:
     internals.keep_uploads_off_the_disk()
+    allow_many_connections()
     await asyncio.gather(asyncio.to_thread(files.prepare), asyncio.to_thread(warm_up))
     gc.freeze()  # what is here before any learner stays for good, so the collector need not go through it
     gc.set_threshold(YOUNG_OBJECTS)
@@ -58,6 +60,16 @@ async def upkeep(warm_up: Callable[[], None], _app: object) -> AsyncIterator[Non
     task = asyncio.create_task(Sweeper().keep_sweeping())
     yield
     task.cancel()
+
+
+def allow_many_connections() -> None:
+    """Each tab takes five or more open files, and a program usually starts with room for 1,024, or on macOS 256."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= allowed < OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most if 0 <= most < OPEN_FILES else OPEN_FILES, most))
 
 
 def _size() -> int:

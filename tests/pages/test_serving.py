@@ -23,7 +23,7 @@ from engine.messages import Refusal
 from engine.render.frames import Frame
 from engine.render.style import Style
 from pages.common import board, downloads
-from pages.server import files, internals
+from pages.server import files, internals, upkeep
 from pages.server.apart import made_apart
 from pages.server.feed import Feed
 from pages.server.results import Results
@@ -52,7 +52,7 @@ def step_to(tab, step, moves, ticket=None, **changes):
     position = {"deck": data["deck"], "step": step, "moves": moves, "manner": data["manner"], "wanted": [step]}
     posted = json.dumps(position | {"scenes": []} | changes).encode()
     status, _, body = ask(f"/chalktree/{ticket or tab.seat.counter.ticket}/step", posted)
-    return json.loads(body) if status == 200 else None
+    return json.loads(gzip.decompress(body)) if status == 200 else None
 
 
 def test_the_page_names_files_that_are_all_served_and_small():
@@ -182,3 +182,14 @@ def test_a_refusal_comes_back_from_the_other_process():
     with pytest.raises(Refusal) as there:
         made_apart(homework_zip, study, "html", 0, 100_000)
     assert there.value.message == here.value.message
+
+
+def test_a_server_has_room_for_the_connections_of_a_hall():
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_NOFILE)
+    try:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (1024, before[1]))
+        upkeep.allow_many_connections()
+        assert resource.getrlimit(resource.RLIMIT_NOFILE)[0] >= 300 * 5
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, before)
