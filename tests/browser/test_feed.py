@@ -31,6 +31,9 @@ def test_a_step_that_the_feed_never_hears_of_goes_through_streamlit(learner):
     page.route("**/step", lambda route: held.append(route))
     with page.expect_request("**/step"):
         page.keyboard.press("ArrowRight")
-    learner.visit("Data")
+    page.get_by_role("link", name="Data", exact=True).first.hover()
+    page.mouse.down()
+    learner.settle().mouse.up()
+    page.locator(".ct-board").wait_for(state="detached")
     learner.visit("Grow")
     learner.at_step(10)
