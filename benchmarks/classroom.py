@@ -79,6 +79,7 @@ async def join(address: str, number: int) -> Client:
         await client.visit("")
     else:
         await client.visit(*LINKS[number // 2 % len(LINKS)])
+    await client.catch_up()
     return client
 
 
