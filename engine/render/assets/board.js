@@ -335,6 +335,7 @@ class Board {
     this.part("[data-command=present]").ariaPressed = String(on);
     this.root.popover = on ? "manual" : null;
     if (on) {
+      this.part(":is(.ct-body, .ct-aside):focus")?.blur(); // after a click there, WebKit would draw a frame around it
       this.root.showPopover();
       document.documentElement.requestFullscreen?.().then(() => this.liftAboveFullScreen(), () => {});
     } else if (document.fullscreenElement) document.exitFullscreen();
