@@ -58,7 +58,8 @@ def show_paper(controls: Any, preview: Any) -> None:
             return
         st.caption(say(f"share.{form}_help"))
     with preview, st.container(height=PREVIEW_HEIGHT - picks * PICKER_HEIGHT, key="preview"):
-        mount("blocks", key="paper", data=page)
+        # In Safari the keys scroll only what holds something that can take the focus.
+        mount("blocks", key="paper", data=f'<div tabindex="0">{page}</div>')
 
 
 def _with_chosen_parts(picks: bool) -> Lesson:

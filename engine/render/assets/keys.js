@@ -41,3 +41,17 @@ function listenForKeys(board) {
     board.commands[name]();
   }, options);
 }
+
+// Safari's Tab key passes over a part that scrolls, such as a wide table on a phone, unless it is made a stop.
+const scrollers = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    if (!target.isConnected) scrollers.unobserve(target);
+    else if (target.scrollWidth > target.clientWidth || target.scrollHeight > target.clientHeight + 1) target.setAttribute("tabindex", "0");
+  }
+});
+new MutationObserver((changes) => {
+  for (const added of changes.flatMap(({ addedNodes }) => [...addedNodes])) {
+    if (!(added instanceof Element)) continue;
+    for (const part of [added, ...added.querySelectorAll(".ct-grid")]) if (part.matches(".ct-grid, [data-form]")) scrollers.observe(part);
+  }
+}).observe(document.body, { childList: true, subtree: true });
