@@ -199,6 +199,8 @@ class Criterion:
     """The slips of `practice/slips.py` that fit this formula. Those that fit any formula need no mention."""
     lines_up: bool = True
     """Whether, for two classes or a number, the best two groups of categories are a cut of their line-up."""
+    by_squares: bool = False
+    """Whether a split's gain is what it adds to the `similarity` of the targets, per row. That is quick to estimate."""
     base: LogBase = "2"
     reg_lambda: float | None = None
     """Set for XGBoost's similarity alone, whose tallies are (cover, sum of residuals, sum of squares)."""
@@ -239,6 +241,7 @@ GINI = Criterion(
     "Gini",
     forms=("one_line", "pairwise", "lowest_wins"),
     slips=("one_minus_lost", "gain_from_one"),
+    by_squares=True,
 )
 MISCLASSIFICATION = Criterion("misclassification", Measure(misclassification), "Err", slips=("one_minus_lost",))
 VARIANCE = Criterion(
@@ -248,6 +251,7 @@ VARIANCE = Criterion(
     for_numbers=True,
     listed_by="squared_error",
     slips=("not_divided", "one_row_less", "standard_deviation"),
+    by_squares=True,
 )
 STANDARD_DEVIATION = Criterion(
     "standard_deviation",
@@ -277,7 +281,9 @@ ENTROPIES: dict[LogBase, Criterion] = {
 def similarity_under(reg_lambda: float) -> Criterion:
     """To the search it is an impurity like any other: minus the similarity for each unit of cover."""
     measure = Measure(lambda tally: -similarity(tally[1], tally[0], reg_lambda) / tally[0], size=itemgetter(0))
-    return Criterion("similarity", measure, "Sim", for_numbers=True, listed_by="gain", reg_lambda=reg_lambda)
+    return Criterion(
+        "similarity", measure, "Sim", for_numbers=True, listed_by="gain", by_squares=True, reg_lambda=reg_lambda
+    )
 
 
 SIMILARITY = similarity_under(0)

@@ -14,7 +14,8 @@ from . import j48
 from .budget import Budget
 from .choose import Ranking, choose
 from .divide import divide
-from .fast.frontier import Frontier, SortedColumn
+from .fast.columns import Column, columns_of
+from .fast.frontier import Frontier
 from .fast.record import Record
 from .filling import as_seen
 from .picks import with_picked_labels, with_picks
@@ -33,12 +34,12 @@ class SortedOnce(NamedTuple):
     """A table's values as the algorithm sees them, and in order. Boosting grows many trees from one such start."""
 
     values: Floats
-    columns: tuple[SortedColumn, ...]
+    columns: tuple[Column, ...]
 
     @classmethod
     def of(cls, data: Dataset, recipe: Recipe) -> Self:
         values = as_seen(data.values, data, recipe)
-        return cls(values, tuple(map(SortedColumn.of, values, data.attributes)))
+        return cls(values, tuple(columns_of(replace(data, values=values), Rows.of(data).row)))
 
 
 def grow(
@@ -46,7 +47,7 @@ def grow(
     recipe: Recipe,
     validation: Dataset | None = None,
     progress: OnProgress | None = None,
-    narrow: Callable[[Ranking], Ranking] = lambda ranking: ranking,
+    narrow: Callable[[Ranking], Ranking] | None = None,
     sorted_once: SortedOnce | None = None,
 ) -> Tree:
     """Split the rows by their best test, and their parts by theirs, until every part has a reason to stop.
@@ -64,7 +65,7 @@ def grow(
     record = Record(frontier.summary, stop_at_once(frontier.summary, 0, data, recipe), recipe)
     while record.has_open_nodes:
         # Score every attribute at every open node, and take the best, unless a stopping rule turns it down.
-        ranking = narrow(rank(frontier, recipe))
+        ranking = narrow(rank(frontier, recipe)) if narrow else rank(frontier, recipe, winners_only=not record.picks)
         decisions = with_picks(choose(ranking), ranking, record.picks)
         # Give each of those tests its branches, and each branch its rows.
         made = decisions.stop == Stop.NO

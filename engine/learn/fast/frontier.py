@@ -1,36 +1,22 @@
-"""The open nodes of one depth, with their rows kept sorted by every attribute.
+"""The open nodes of one depth, and their rows bunched by the values of any attribute."""
 
-Each column is sorted once, at the root. Dealing its rows out to the children in that order leaves them sorted too.
-"""
-
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 from propcache.api import cached_property
 
-from ...data.dataset import Bools, Column, Dataset, Floats, Ints
+from ...data.dataset import Bools, Dataset, Floats, Ints
 from ..criteria import Measure
 from ..rows import UNKNOWN, Rows, Summary, summarise
-from .groups import Array, Groups, RunningTotals, batches, ranges
+from .columns import CodedColumn, Column, SortedColumn, columns_of, dealt_out, rises
+from .groups import Array, Groups, RunningTotals, batches, ranges, uneven_batches
 from .routing import Division
 from .tallies import Deviations, Labels
 
-
-class SortedColumn(NamedTuple):
-    """The known values of one attribute, by node and then by size, and the place of each in `Frontier.rows`."""
-
-    value: Array
-    place: Ints
-
-    @classmethod
-    def of(cls, values: Floats, column: Column) -> Self:
-        known = (~np.isnan(values)).nonzero()[0]
-        value = values.take(known).astype(np.min_scalar_type(len(column.levels)) if column.levels else float)
-        order = value.argsort(kind="stable" if column.levels else None)  # stable is a counting sort for small integers
-        return cls(value.take(order), known.take(order))
+Kept = TypeVar("Kept", SortedColumn, CodedColumn)
 
 
 @dataclass(frozen=True)
@@ -76,13 +62,13 @@ class Frontier:
     summary: Summary
     rows: Rows
     """Sorted by node."""
-    columns: list[SortedColumn]
+    columns: list[Column]
 
     @classmethod
-    def single(cls, data: Dataset, rows: Rows, node: int = 0, columns: Iterable[SortedColumn] | None = None) -> Self:
+    def single(cls, data: Dataset, rows: Rows, node: int = 0, columns: Iterable[Column] | None = None) -> Self:
         rows = rows._replace(node=np.zeros_like(rows.node))
         if columns is None:
-            columns = map(SortedColumn.of, (values.take(rows.row) for values in data.values), data.attributes)
+            columns = columns_of(data, rows.row)
         return cls(data, np.array([node]), summarise(data, rows, 1), rows, list(columns))
 
     def __len__(self) -> int:
@@ -91,7 +77,7 @@ class Frontier:
     def descend(self, division: Division, nodes: Ints, is_open: Bools) -> Self:
         """The open ones among the children, which have these numbers in the tree.
 
-        To halve the memory, the sorted columns move on to the new frontier, so this one cannot be searched again.
+        To halve the memory, the columns move on to the new frontier, so this one cannot be searched again.
         """
         children, _, arrived, source, summary = division
         # Deal the rows into a pile for each branch. In a pile, a child's rows lie together, as they did in its parent.
@@ -99,14 +85,12 @@ class Frontier:
         n_piles = int(branch.max(initial=0)) + 1
         pile = np.where(is_open, branch, n_piles).astype(np.min_scalar_type(n_piles)).take(arrived.node)
         dealt = pile.argsort(kind="stable")[: np.count_nonzero(pile < n_piles)]
-        dealer = _deal_pile_by_pile if n_piles <= 8 else _deal_by_sorting
-        deal = dealer(source.take(dealt), pile.take(dealt), len(self.rows.row))
 
         rows = arrived.take(dealt)
         by_child = Groups.of_equal(rows.node)
         kept = rows.node[by_child.starts]
         rows = rows._replace(node=by_child.index)
-        columns = [deal(self.columns.pop()) for _ in self.data.attributes][::-1]
+        columns = dealt_out(self.columns, source.take(dealt), pile.take(dealt), len(self.rows.row), by_child.starts)
         return replace(self, nodes=nodes[kept], summary=summary.take(kept), rows=rows, columns=columns)
 
     def unit(self, measure: Measure) -> Floats:
@@ -148,31 +132,69 @@ class Frontier:
 
         With `join_runs`, neighbouring values that are all of one class share a bin: no best cut lies between them.
         """
-        node_starts = self.rows.node.searchsorted(np.arange(len(self)))
+        yield from self._counted_bins(self.among(attributes, CodedColumn), target, apart)
+        yield from self._sorted_bins(self.among(attributes, SortedColumn), target, apart, join_runs)
 
-        def starts_in(column: SortedColumn) -> Ints:
-            # The places are sorted as far as nodes go, which is all that this binary search needs.
-            return node_starts if len(column.place) == len(self.rows.row) else column.place.searchsorted(node_starts)
+    def among(self, attributes: list[int], kind: type[Kept]) -> dict[int, Kept]:
+        """The columns of those attributes that are kept in this form."""
+        return {attribute: own for attribute in attributes if isinstance(own := self.columns[attribute], kind)}
 
-        attributes = [attribute for attribute in attributes if len(self.columns[attribute].place)]
-        for batch in (attributes[part] for part in batches(len(attributes), len(self.rows.row))):
-            columns = [self.columns[attribute] for attribute in batch]
+    def keeping(self, columns: dict[int, SortedColumn], wanted: Bools) -> Self:
+        """With each of these columns (down) left only at some nodes (across)."""
+        kept = self.columns.copy()
+        for (attribute, column), own in zip(columns.items(), wanted, strict=True):
+            kept[attribute] = column.only_at(own)
+        return replace(self, columns=kept)
+
+    def _counted_bins(self, coded: dict[int, CodedColumn], target: Labels | Deviations, apart: float) -> Iterator[Bins]:
+        if not coded:
+            return
+        width = 1 + max(len(column.values) for column in coded.values())
+        count = target.counter(self.rows.node * width, len(self) * width)
+        for part in batches(len(coded), len(self) * width):
+            batch = list(coded)[part]
+            tally, values = _joined([count(coded[each].code) for each in batch]), np.zeros((len(batch), width))
+            for own, each in zip(values, batch, strict=True):
+                own[1 : 1 + len(coded[each].values)] = coded[each].values
+            is_filled = np.logical_or.reduce(tally)
+            is_filled[::width] = False  # the gaps
+            if not len(filled := is_filled.nonzero()[0]):
+                continue
+            tally, candidates = tally.take(filled, axis=1), Groups.of_equal(filled // width)
+            values = values.repeat(len(self), axis=0).take(filled)
+            stretches = Groups(np.arange(len(filled)), len(filled))
+            if apart:
+                stretches = Groups(_opens(values, candidates.starts, apart).nonzero()[0], len(filled))
+                tally = stretches.total(tally).astype(tally.dtype)
+            yield self._bins(batch, filled[candidates.starts] // width, candidates, stretches, tally, values)
+
+    def _sorted_bins(
+        self, ordered: dict[int, SortedColumn], target: Labels | Deviations, apart: float, join_runs: bool
+    ) -> Iterator[Bins]:
+        for batch in uneven_batches({attribute: len(column.place) for attribute, column in ordered.items()}):
+            columns = [ordered[attribute] for attribute in batch]
             values = _joined([column.value for column in columns])
             own = target.take(_joined([column.place for column in columns]))
             offsets = accumulate((len(column.place) for column in columns), initial=0)
-            starts = _joined([starts_in(column) + offset for column, offset in zip(columns, offsets, strict=False)])
-            filled = (np.append(starts[1:], len(values)) > starts).nonzero()[0]
-            starts, (which, node) = starts[filled], np.divmod(filled, len(self))
+            starts = _joined([each.starts + offset for each, offset in zip(columns, offsets, strict=False)])
+            filled, candidates = Groups.filled(starts, len(values))
 
-            opens = np.empty(len(values), bool)
-            np.greater(values[1:], values[:-1] + apart if apart else values[:-1], out=opens[1:])
-            opens[starts] = True
+            opens = _opens(values, candidates.starts, apart)
             if join_runs and isinstance(own, Labels) and 4 * np.count_nonzero(opens) > len(opens):
-                opens &= _class_changes(own.label, opens, starts)
+                opens &= _class_changes(own.label, opens, candidates.starts)
             stretches = Groups(opens.nonzero()[0], len(opens))
-            groups = Groups(starts if opens.all() else stretches.starts.searchsorted(starts), len(stretches))
-            whole, tally = self.summary.weight[node], own.tally_stretches(stretches)
-            yield Bins(np.array(batch)[which], node, whole, groups, tally, values, stretches.starts, self.data.lightest)
+            yield self._bins(batch, filled, candidates, stretches, own.tally_stretches(stretches), values)
+
+    def _bins(
+        self, batch: list[int], filled: Ints, candidates: Groups, stretches: Groups, tally: Array, values: Array
+    ) -> Bins:
+        """Both groupings are of the `values`. `filled` numbers the candidates by attribute and then by node."""
+        if len(stretches) < len(values):
+            candidates = Groups(stretches.starts.searchsorted(candidates.starts), len(stretches))
+        which = filled // len(self)
+        attribute, node = np.array(batch)[which], filled - which * len(self)
+        whole = self.summary.weight[node]
+        return Bins(attribute, node, whole, candidates, tally, values, stretches.starts, self.data.lightest)
 
 
 class BranchLabels(NamedTuple):
@@ -199,49 +221,15 @@ class BranchLabels(NamedTuple):
             yield replace(bins, tally=bins.tally[1:], whole=bins.whole / self.frontier.data.lightest)
 
 
-Deal = Callable[[SortedColumn], SortedColumn]
-
-
-def _deal_pile_by_pile(source: Ints, pile: Array, n_old: int) -> Deal:
-    """The next depth's rows come from the places `source`. Each pile picks its own out of a column, in order."""
-    piles = Groups.of_equal(pile)
-    in_piles, new_place = np.zeros(n_old, np.uint8), np.empty((len(piles), n_old), np.int32)
-    for number, places in enumerate(map(np.arange, piles.starts, piles.ends)):
-        in_piles[source[places]] |= 1 << number
-        new_place[number, source[places]] = places
-
-    def deal(column: SortedColumn) -> SortedColumn:
-        bits = in_piles.take(column.place)
-        picked = [(bits & (1 << number) != 0).nonzero()[0] for number in range(len(piles))]
-        size = sum(map(len, picked))
-        dealt = SortedColumn(np.empty(size, column.value.dtype), np.empty(size, np.intp))
-        end = 0
-        for own, renumbered in zip(picked, new_place, strict=True):
-            start, end = end, end + len(own)
-            # No index is out of range; in its default mode, `take` would write through a buffer.
-            column.value.take(own, out=dealt.value[start:end], mode="clip")
-            dealt.place[start:end] = renumbered.take(column.place.take(own))
-        return dealt
-
-    return deal
-
-
-def _deal_by_sorting(source: Ints, pile: Array, n_old: int) -> Deal:
-    """The same for many piles: list each value once for each copy of its row, and sort the list stably by pile."""
-    new_place, copies = source.argsort(kind="stable"), np.bincount(source, minlength=n_old)
-    first_copy = copies.cumsum() - copies
-
-    def deal(column: SortedColumn) -> SortedColumn:
-        count = copies.take(column.place)
-        place = new_place.take(ranges(first_copy.take(column.place), count))
-        order = pile.take(place).argsort(kind="stable")
-        return SortedColumn(column.value.repeat(count).take(order), place.take(order))
-
-    return deal
-
-
 def _joined(parts: list[Array]) -> Array:
-    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+    return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=-1)
+
+
+def _opens(values: Array, starts: Ints, apart: float) -> Bools:
+    """Where a bin begins: at each new value, and with each candidate."""
+    opens = rises(values, apart)
+    opens[starts] = True
+    return opens
 
 
 def _class_changes(label: Array, opens: Bools, starts: Ints) -> Bools:

@@ -39,12 +39,18 @@ class Groups:
     def of_sizes(cls, sizes: Ints) -> Self:
         return cls(sizes.cumsum() - sizes, int(sizes.sum()))
 
+    @classmethod
+    def filled(cls, starts: Ints, length: int) -> tuple[Ints, Self]:
+        """Of stretches that may be empty, the numbers of those that are not, and their groups."""
+        which = cls(starts, length).sizes.nonzero()[0]
+        return which, cls(starts[which], length)
+
     def __len__(self) -> int:
         return len(self.starts)
 
     @cached_property
     def ends(self) -> Ints:
-        return np.append(self.starts, self.length)[1:]
+        return np.concatenate([self.starts, [self.length]])[1:]
 
     @cached_property
     def sizes(self) -> Ints:
@@ -71,18 +77,26 @@ class Groups:
     def within(self, part: slice) -> tuple["Groups", slice]:
         """The groups as a part of the array has them, and which groups those are."""
         start, stop, _ = part.indices(self.length)
+        if stop - start == self.length:
+            return self, slice(None)
         which = slice(self.starts.searchsorted(start, side="right") - 1, self.starts.searchsorted(stop))
         return Groups(np.maximum(self.starts[which] - start, 0), stop - start), which
 
     def total(self, items: Array) -> Floats:
         if self.width == 2:
             return np.add(items[..., ::2], items[..., 1::2], dtype=float)
-        return np.add.reduceat(items, self.starts, axis=-1, dtype=float)
+        # Counts are added as they are: converting them on the way is slow.
+        kind = float if items.dtype.kind == "f" else np.promote_types(items.dtype, np.int32)
+        return np.asarray(np.add.reduceat(items, self.starts, axis=-1, dtype=kind), float)
 
     def first_best(self, scores: Floats, tolerance: float | Floats) -> Ints:
         """Each group's best item, or -1 if all score NaN. A later item must win by more than the tolerance."""
-        tolerances = np.broadcast_to(tolerance, len(self))
-        top = np.fmax.reduceat(scores, self.starts)
+        tolerances = np.full(len(self), tolerance)
+        if self.are_large:
+            top = np.fmax.reduceat(scores, self.starts)
+        else:  # `reduceat` is slow to start each group
+            top = np.full(len(self), np.nan)
+            np.fmax.at(top, self.index, scores)
         contenders = (scores >= self.spread(top - 20 * tolerances)).nonzero()[0]
         group = self.starts.searchsorted(contenders, side="right") - 1 if self.are_large else self.index[contenders]
         best = np.full(len(self), -1)
@@ -93,6 +107,16 @@ class Groups:
             contenders, group = contenders[better], group[better]
         return best
 
+    def first_most(self, counts: Array, tolerance: float) -> Ints:
+        """Each group's first largest count, or -1 if all are 0. Sums of weights may differ by `tolerance`."""
+        if counts.dtype.kind == "f":
+            return self.first_best(np.where(counts > 0, counts, np.nan), tolerance)
+        # With its distance from the end in the low bits, the largest number tells its own place.
+        keys = counts.astype(np.int64) << 32
+        keys |= np.arange(self.length - 1, -1, -1)
+        top = np.maximum.reduceat(keys, self.starts)
+        return np.where(top >> 32, self.length - 1 - (top & 0xFFFFFFFF), -1)
+
 
 class RunningTotals:
     """For any item, the sum of its group up to and including it, and the sum of the rest.
@@ -101,10 +125,11 @@ class RunningTotals:
     overflow, their differences are still right. Fractions are counted in ticks of 2⁻⁶¹ of their group's `bound`.
     """
 
-    def __init__(self, groups: Groups, items: Array, bound: Floats) -> None:
+    def __init__(self, groups: Groups, items: Array, bound: Floats | None = None) -> None:
         self.groups, self.tick = groups, None
         if items.dtype.kind == "f":
-            self.tick = np.ldexp(1.0, np.frexp(bound)[1] - 61)
+            assert bound is not None
+            self.tick = tick_of(bound)
             items = (items / groups.spread(self.tick)).astype(np.int64)
         self.running = items.cumsum(axis=-1, dtype=items.dtype)
         self.at_end = self.running.take(groups.ends - 1, axis=-1)
@@ -114,6 +139,17 @@ class RunningTotals:
         """Each group's sum."""
         sums: Floats = (self.at_end - self.at_start) * (1.0 if self.tick is None else self.tick)
         return sums
+
+    def up_to(self) -> Array:
+        """The first sum for every item. Whole numbers stay whole."""
+        return self._unticked(self.running - self.groups.spread(self.at_start))
+
+    def beyond(self) -> Array:
+        """The same for the second."""
+        return self._unticked(self.groups.spread(self.at_end) - self.running)
+
+    def _unticked(self, sums: Array) -> Array:
+        return sums if self.tick is None else sums * self.groups.spread(self.tick)
 
     def either_side(self, part: slice = slice(None)) -> tuple[Floats, Floats]:
         """The two sums for every item in a part of the array."""
@@ -133,6 +169,12 @@ class RunningTotals:
         return left, right
 
 
+def tick_of(bound: Floats) -> Floats:
+    """The unit in which sums up to `bound` fill a 64-bit integer."""
+    tick: Floats = np.ldexp(1.0, np.frexp(bound)[1] - 61)
+    return tick
+
+
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """range(start, start + size) for each pair, end to end."""
     shifts: Ints = (starts - sizes.cumsum() + sizes).repeat(sizes)
@@ -144,6 +186,29 @@ def batches(count: int, cells_each: float) -> Iterator[slice]:
     """Slices that cover so many items, each with about `BATCH` cells and at least one item."""
     step = max(1, int(BATCH / cells_each))
     return (slice(start, start + step) for start in range(0, count, step))
+
+
+def uneven_batches(cells: dict[int, int]) -> Iterator[list[int]]:
+    """The same for numbered items that each have their own count of cells. Those with none are left out."""
+    batch, size = list[int](), 0
+    for item, count in cells.items():
+        if batch and size + count > BATCH:
+            yield batch
+            batch, size = [], 0
+        if count:
+            batch.append(item)
+            size += count
+    if batch:
+        yield batch
+
+
+def largest_line(table: Array) -> Ints:
+    """`argmax(axis=0)`, which NumPy is slow to find when the lines are few and long."""
+    best, top = np.zeros(table.shape[1], np.intp), table[0]
+    for number, line in enumerate(table[1:], 1):
+        best = np.maximum(best, number * (line > top))
+        top = np.maximum(top, line)
+    return best
 
 
 def first_best_across(scores: Floats, tolerance: float) -> Ints:

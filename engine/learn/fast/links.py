@@ -13,19 +13,25 @@ from ..rows import Rows
 from ..tree import Tree
 from .routing import add_answers
 
+Collapse = tuple[float, float, int]
+"""-α, the cost that the subtree saved, and its extra leaves."""
+
 
 def collapse_points(tree: Tree, costs: Floats) -> Floats:
     """The α from which each node is no longer split, given each node's cost as a leaf; -inf for a leaf."""
     cost, first, count = (array.tolist() for array in (costs, *tree.children))
     alpha = np.full(len(cost), -np.inf)
-    # Each subtree's collapses as (-α, cost saved, extra leaves), the last one on top.
-    collapses: dict[int, list[tuple[float, float, int]]] = {}
+    # Each subtree's collapses, the last one on top.
+    collapses: dict[int, list[Collapse]] = {}
     for node in tree.inner[::-1].tolist():
-        children = range(first[node], first[node] + count[node])
-        *others, heap = sorted((collapses.pop(child, []) for child in children), key=len)
-        for item in (item for other in others for item in other):
-            heappush(heap, item)
-        below, leaves = sum(cost[child] for child in children), count[node]
+        heap: list[Collapse] = []
+        below, leaves = 0.0, count[node]
+        for child in range(first[node], first[node] + leaves):
+            below += cost[child]
+            if other := collapses.pop(child, None):
+                heap, other = (heap, other) if len(heap) > len(other) else (other, heap)
+                for item in other:
+                    heappush(heap, item)
         if below >= cost[node] * (1 - TOLERANCE):
             below = cost[node]
         # A link that is stronger than this node's falls only with it, and so adds to its strength.
@@ -47,8 +53,11 @@ def leaves_at(alphas: Floats, tree: Tree, collapse_at: Floats) -> Ints:
     return remaining[collapse_at[inner].searchsorted(alphas, side="right")]
 
 
-def answers_at(alphas: Floats, tree: Tree, collapse_at: Floats, values: Floats) -> Iterator[Floats]:
-    """What the tree, pruned at each of these rising α, predicts for some rows. They are sent down only once."""
+def answers_at(alphas: Floats, tree: Tree, collapse_at: Floats, values: Floats) -> Iterator[tuple[Ints, Floats]]:
+    """At each of these rising α, the rows for which pruning changes the prediction (at first, all), and their new ones.
+
+    The rows are sent down only once.
+    """
     visits = Rows.join(list(descend(tree, values)))
     leaf_from = alphas.searchsorted(collapse_at[visits.node] / (1 + TOLERANCE))
     gone_from = alphas.searchsorted(collapse_at[tree.parent[visits.node]] / (1 + TOLERANCE))
@@ -56,6 +65,10 @@ def answers_at(alphas: Floats, tree: Tree, collapse_at: Floats, values: Floats) 
     ever = (leaf_from < gone_from).nonzero()[0]
     visits, leaf_from, gone_from = visits.take(ever), leaf_from[ever], gone_from[ever]
     for place in range(len(alphas)):
-        answers = np.zeros((values.shape[1], tree.answers.shape[1]))
-        add_answers(answers, tree.answers, visits.take((leaf_from <= place) & (place < gone_from)))
-        yield answers
+        moved = np.full(values.shape[1], place == 0)
+        moved[visits.row[leaf_from == place]] = True
+        ends = visits.take(moved.take(visits.row) & (leaf_from <= place) & (place < gone_from))
+        rows = moved.nonzero()[0]
+        answers = np.zeros((len(rows), tree.answers.shape[1]))
+        add_answers(answers, tree.answers, ends._replace(row=rows.searchsorted(ends.row)))
+        yield rows, answers

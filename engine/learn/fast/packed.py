@@ -1,6 +1,7 @@
 """Many tests in a few arrays, so that a million rows can take them at once."""
 
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any, Self
 
 import numpy as np
@@ -56,25 +57,32 @@ class Splits:
     @classmethod
     def gather(cls, count: int, parts: list[tuple[Ints, Self]]) -> "Splits":
         """`count` tests, of which each part fills the places that it names."""
-        whole = cls.blank(count)
-        keys, sides = [whole.keys], [whole.sides]
-        for places, part in parts:
-            whole.records[places] = part.records
-            keys.append(places[part.keys // STRIDE] * STRIDE + part.keys % STRIDE)
-            sides.append(part.sides)
-        order = np.concatenate(keys).argsort(kind="stable")
-        return cls(whole.records, np.concatenate(keys)[order], np.concatenate(sides)[order])
+        tests, which = cls.joined([cls.blank(1), *(part for _, part in parts)]), np.zeros(count, np.intp)
+        if parts:
+            which[np.concatenate([places for places, _ in parts])] = np.arange(1, len(tests))
+        return tests.take(which)
+
+    @classmethod
+    def joined(cls, parts: list[Self]) -> Self:
+        """The tests of one part after those of another."""
+        firsts = accumulate(map(len, parts), initial=0)
+        keys = np.concatenate([part.keys + first * STRIDE for part, first in zip(parts, firsts, strict=False)])
+        # As plain bytes, since NumPy would copy records field by field.
+        records = np.concatenate([part.records.view(np.uint8) for part in parts]).view(RECORD)
+        return cls(records, keys, np.concatenate([part.sides for part in parts]))
 
     def listing(self, test: Ints, category: Ints, side: Ints) -> "Splits":
         """These tests with their listed categories, which come sorted by test and category."""
         return Splits(self.records, test * STRIDE + category, side)
 
     def take(self, tests: Ints) -> "Splits":
+        if not len(self.keys):
+            return Splits(self.records.take(tests))
         starts = self.keys.searchsorted(tests * STRIDE)
         sizes = self.keys.searchsorted((tests + 1) * STRIDE) - starts
         listed = ranges(starts, sizes)
         owner = np.arange(len(tests)).repeat(sizes)
-        return Splits(self.records[tests]).listing(owner, self.keys[listed] % STRIDE, self.sides[listed])
+        return Splits(self.records.take(tests)).listing(owner, self.keys[listed] % STRIDE, self.sides[listed])
 
     def replacing(self, new: dict[int, Split]) -> "Splits":
         """These tests with others in some places."""
@@ -130,14 +138,20 @@ class Splits:
 class SplitTable:
     """A test for each attribute (across) at each node (down)."""
 
-    cells: Splits
-    width: int
+    tests: Splits
+    cells: Ints
+    """Which of the tests each is. Moving these numbers about is much quicker than moving the tests."""
 
     @classmethod
     def of(cls, n_nodes: int, width: int, found: list[tuple[Ints, Splits]]) -> Self:
         """From tests and their nodes. The other cells hold `Kind.NONE`."""
-        parts = [(node * width + splits.records["attribute"], splits) for node, splits in found]
-        return cls(Splits.gather(n_nodes * width, parts), width)
+        tests = Splits.joined([Splits.blank(1), *(splits for _, splits in found)])
+        cells = np.zeros((n_nodes, width), np.intp)
+        if found:
+            cells[np.concatenate([node for node, _ in found]), tests.records["attribute"][1:]] = np.arange(
+                1, len(tests)
+            )
+        return cls(tests, cells)
 
     def at(self, node: Ints, attribute: Ints) -> Splits:
-        return self.cells.take(node * self.width + attribute)
+        return self.tests.take(self.cells[node, attribute])

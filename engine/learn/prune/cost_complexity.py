@@ -120,8 +120,12 @@ def cross_validate_alphas(
     scale = tree.impurity[0] or 1.0  # keeps the squares of large losses finite
     for number, (rest, fold) in enumerate(folds(tree.data, count, seed)):
         other, held_out = regrown(tree, rest), fold.of(tree.data)
-        for trial, answers in enumerate(answers_at(trials, other, WeakestLinks(other).collapse_at, held_out.values)):
-            loss = losses(other, answers, held_out.y) / scale
+        loss, changes = (
+            np.zeros(len(held_out)),
+            answers_at(trials, other, WeakestLinks(other).collapse_at, held_out.values),
+        )
+        for trial, (rows, answers) in enumerate(changes):
+            loss[rows] = losses(other, answers, held_out.y[rows]) / scale
             sums[:, trial] += (held_out.weights * loss).sum(), (held_out.weights * loss**2).sum()
         if progress:
             progress((number + 1) / count)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...data.dataset import Floats
+from ...data.dataset import Bools, Floats
 from ..criteria import discounted, gain, information, weighted
 from ..fast.found import Found
 from ..fast.frontier import Bins
@@ -39,8 +39,13 @@ def remaining_impurity(left: Floats, right: Floats, least: float | Floats, recip
     whole = n_left + n_right
     after: Floats = weighted(n_left, whole, impurity(left)) + weighted(n_right, whole, impurity(right))
     if np.any(least):
-        after[np.minimum(n_left, n_right) < least * (1 - recipe.tolerance)] = np.nan
+        after[too_small(n_left, n_right, least, recipe)] = np.nan
     return after
+
+
+def too_small(n_left: Floats, n_right: Floats, least: float | Floats, recipe: Recipe) -> Bools:
+    """The two-way splits with a side that weighs less than `least`."""
+    return np.minimum(n_left, n_right) < least * (1 - recipe.tolerance)
 
 
 def branch_per_value(bins: Bins, recipe: Recipe) -> Found:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...data.dataset import Dataset, Floats, Ints
 from .. import j48
+from ..fast.decimals import rounded
 from ..fast.found import Found
 from ..fast.frontier import Bins
 from ..fast.packed import Splits
@@ -65,8 +66,8 @@ def midpoints(below: Floats, above: Floats, strict: bool) -> Floats:
     """Halfway in decimals, so that the test between 0.36 and 0.403 is at 0.3815 and not a hair beside it."""
     middle = below / 2 + above / 2
     scale = np.maximum(np.abs(below), np.abs(above)).clip(1e-300)
-    digits = (14 - np.floor(np.log10(scale))).astype(int).tolist()
-    decimal = np.array(list(map(round, middle.tolist(), digits))) + 0.0
+    digits = (14 - np.floor(np.log10(scale))).astype(np.intp)
+    decimal = rounded(middle, digits) + 0.0
     middle = np.where((below < decimal) & (decimal < above), decimal, middle)
     # Two neighbouring floats have no number between them.
     return np.where((below < middle) & (middle < above), middle, above if strict else below)

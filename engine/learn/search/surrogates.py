@@ -3,7 +3,9 @@
 import numpy as np
 
 from ...data.dataset import Floats, Ints
+from ..criteria import total
 from ..fast.frontier import Bins, BranchLabels, Frontier
+from ..fast.groups import largest_line
 from ..fast.packed import Splits, SplitTable
 from ..recipe import TOLERANCE, Recipe
 from ..rows import UNKNOWN
@@ -50,20 +52,19 @@ def ask_surrogates(surrogates: Surrogates, test: Ints, values: Floats, row: Ints
 
 def _imitate_with_cut(bins: Bins) -> tuple[Splits, Floats]:
     """Each candidate's cut that agrees best with the primary test, and on how many rows."""
-    low, high = bins.running.either_side()
-    agreeing = low.max(axis=0) + high.max(axis=0)
-    agreeing[np.minimum(low.sum(axis=0), high.sum(axis=0)) < LEAST_SIDE] = np.nan
-    best = bins.groups.first_best(agreeing, TOLERANCE)
-    branches = {"low_branch": low[:, best].argmax(axis=0), "high_branch": high[:, best].argmax(axis=0)}
+    low, high = bins.running.up_to(), bins.running.beyond()
+    agreeing = (low.max(axis=0) + high.max(axis=0)) * (np.minimum(total(low), total(high)) >= LEAST_SIDE)
+    best = bins.groups.first_most(agreeing, TOLERANCE)
+    branches = {"low_branch": largest_line(low.take(best, 1)), "high_branch": largest_line(high.take(best, 1))}
     splits = Splits.blank(len(best), kind=Kind.THRESHOLD, attribute=bins.attribute, **branches, **bins.around(best))
     return splits, np.where(best >= 0, agreeing[best], 0)
 
 
 def _imitate_with_categories(bins: Bins) -> tuple[Splits, Floats]:
     """The same for categories: each goes where most of its rows went."""
-    groups, seen = bins.groups, bins.tally.any(axis=0)
-    totals = groups.total(bins.tally)
+    groups, seen = bins.groups, np.flatnonzero(bins.tally.any(axis=0))
+    totals, most = groups.total(bins.tally), bins.tally.max(axis=0)
     # A category whose rows divide evenly goes with the larger branch.
-    side = np.where(bins.tally == bins.tally.max(axis=0), groups.spread(totals), -1).argmax(axis=0)
+    side = largest_line((bins.tally == most) * groups.spread(totals))
     splits = Splits.blank(len(groups), kind=Kind.SUBSET, attribute=bins.attribute)
-    return splits.listing(groups.index[seen], bins.categories[seen], side[seen]), groups.total(bins.tally.max(axis=0))
+    return splits.listing(groups.index[seen], bins.categories[seen], side[seen]), groups.total(most)
