@@ -11,13 +11,15 @@ from functools import partial
 
 from engine.data.dataset import Dataset
 from engine.learn.classify import predict
+from engine.learn.ensembles.growing import grow_ensemble
+from engine.learn.ensembles.plan import PLANS
 from engine.learn.grow import grow
 from engine.learn.prune.pruning import Pruner, Pruning, cross_validate
 from engine.learn.recipe import C45, CART, PRESETS
 from engine.learn.tree import Tree
 
 from . import peers, tables
-from .peers import cpu_seconds
+from .peers import cpu_seconds, in_turns
 from .report import Line, print_table, verdict
 
 
@@ -26,29 +28,37 @@ def pruned(tree: Tree, pruner: Pruner, validation: Dataset | None = None) -> Tre
     return Pruning(replace(tree), pruner, validation).tree
 
 
-def against_peers(rows: int, repeats: int) -> Iterator[Line]:
-    def cart(data: Dataset) -> Tree:
-        return grow(data, CART)
+def against_scikit_learn(rows: int, repeats: int) -> Iterator[Line]:
+    for name, data, target in (
+        ("two classes", tables.numeric(rows), 4),
+        ("ten classes", tables.numeric(rows, classes=10), 2),
+        ("100 classes", tables.numeric(rows, classes=100), 1),
+        ("8 distinct values", tables.numeric(rows, distinct=8), 2),
+        ("regression", tables.numeric(rows, classes=0), 2),
+    ):
+        ours, theirs = in_turns([partial(grow, data, CART), peers.scikit_learn(data)], repeats)
+        yield _compared(f"Full CART, {name}", ours, "scikit-learn", theirs, target)
+    data, plan = tables.numeric(rows // 10, classes=0), replace(PLANS["gradient"], rounds=100)
+    ours, theirs = in_turns([partial(grow_ensemble, data, plan), peers.scikit_learn(data, plan.rounds)], repeats)
+    yield _compared(f"100 rounds of gradient boosting, {len(data):,} rows", ours, "scikit-learn", theirs, 2)
 
+
+def against_other_programs(rows: int, repeats: int) -> Iterator[Line]:
     def j48(data: Dataset) -> Tree:
         return pruned(grow(data, PRESETS["j48"]), Pruner("pessimistic"))
 
-    past_scikit_learn = [("scikit-learn", peers.scikit_learn, 1)]
-    two_classes = [("scikit-learn", peers.scikit_learn, 4), ("rpart", peers.rpart, 2)]
-    for name, data, learn, rivals in (
-        ("Full CART, two classes", tables.numeric(rows), cart, two_classes),
-        ("Full CART, ten classes", tables.numeric(rows, classes=10), cart, past_scikit_learn),
-        ("Full CART, 8 distinct values", tables.numeric(rows, distinct=8), cart, past_scikit_learn),
-        ("Full CART, regression", tables.numeric(rows, classes=0), cart, past_scikit_learn),
-        ("j48 with pruning, mixed, 10 % missing", tables.mixed(rows), j48, [("Weka", peers.weka, 3)]),
+    for name, data, learn, rival, seconds, target in (
+        ("Full CART, two classes", tables.numeric(rows), partial(grow, recipe=CART), "rpart", peers.rpart, 2),
+        ("j48 with pruning, mixed, 10 % missing", tables.mixed(rows), j48, "Weka", peers.weka, 3),
     ):
-        ours = cpu_seconds(partial(learn, data), repeats)
-        for rival, seconds, target in rivals:
-            if (theirs := seconds(data, repeats)) is None:
-                yield name, f"{ours:.2f} s", f"{rival} is not installed", "", f"≥ {target}×", "skipped"
-            else:
-                ratio, result = f"{theirs / ours:.1f}× as fast", verdict(theirs >= target * ours)
-                yield name, f"{ours:.2f} s", f"{rival} {theirs:.2f} s", ratio, f"≥ {target}×", result
+        yield _compared(name, cpu_seconds(partial(learn, data), repeats), rival, seconds(data, repeats), target)
+
+
+def _compared(name: str, ours: float, rival: str, theirs: float | None, target: float) -> Line:
+    if theirs is None:
+        return name, f"{ours:.2f} s", f"{rival} is not installed", "", f"≥ {target}×", "skipped"
+    ratio, result = f"{theirs / ours:.1f}× as fast", verdict(theirs >= target * ours)
+    return name, f"{ours:.2f} s", f"{rival} {theirs:.2f} s", ratio, f"≥ {target}×", result
 
 
 def scaling(rows: int, repeats: int) -> Iterator[Line]:
@@ -65,6 +75,11 @@ def features(rows: int) -> dict[str, Callable[[], object]]:
     """On mixed tables with three classes and 5 % gaps, unless the name says otherwise."""
     data, new, complete = (tables.mixed(rows, 3, gaps, seed) for gaps, seed in ((0.05, 10), (0.05, 20), (0, 30)))
     c45, cart, j48 = grow(data, replace(C45, min_branch_rows=2)), grow(data, CART), grow(data, PRESETS["j48"])
+    two_classes = tables.mixed(rows, 2, 0.05, 10)
+    ensembles = {
+        f"Ten rounds of {kind}, two classes": partial(grow_ensemble, two_classes, replace(plan, rounds=10))
+        for kind, plan in PLANS.items()
+    }
     return {
         "Grow C4.5, two rows a branch": partial(grow, data, c45.recipe),
         "Grow with the chi-square test": partial(grow, data, replace(c45.recipe, significance=0.05)),
@@ -81,6 +96,7 @@ def features(rows: int) -> dict[str, Callable[[], object]]:
         "10-fold cross-validation of CART": partial(cross_validate, cart),
         "Predict with fractional weights": partial(predict, c45, new.values),
         "Predict with surrogates": partial(predict, cart, new.values),
+        **ensembles,
     }
 
 
@@ -103,7 +119,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--quick", action="store_true", help="a tenth of the rows, once; the targets are for full size")
     rows, repeats = (10_000, 1) if parser.parse_args(arguments).quick else (100_000, 3)
     header = f"{rows:,} rows × 20 columns", "Chalktree", "Beside", "Ratio", "Target", "Result"
-    print_table(header, against_peers(rows, repeats), scaling(rows, repeats))
+    print_table(header, *(part(rows, repeats) for part in (against_scikit_learn, against_other_programs, scaling)))
     sizes = 200, rows // 2
     print_table(("Feature", *(f"{size:,} rows" for size in sizes)), feature_times(sizes))
 

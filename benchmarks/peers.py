@@ -1,4 +1,4 @@
-"""The seconds that other programs take to build a tree, without reading the table. None if one is not installed."""
+"""The seconds that other programs take to build a tree, without reading the table. None if rpart or Weka is missing."""
 
 import re
 import shutil
@@ -6,7 +6,6 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 
 from engine.data.dataset import Dataset
@@ -15,24 +14,27 @@ from .tables import as_frame
 
 WEKA = Path("/usr/share/java/weka.jar")  # where Debian's package puts it
 
-
-def cpu_seconds(work: Callable[[], object], repeats: int) -> float:
-    """The least of a few runs, which is the one that other processes disturbed least."""
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+Work = Callable[[], object]
 
 
-def scikit_learn(data: Dataset, repeats: int) -> float | None:
-    if not find_spec("sklearn"):
-        return None
+def cpu_seconds(work: Work, repeats: int) -> float:
+    return in_turns([work], repeats)[0]
+
+
+def in_turns(works: list[Work], repeats: int) -> list[float]:
+    """For each, the least of a few runs, which other processes disturbed least. Taking turns shares out the rest."""
+    times = [[_cpu_seconds_once(work) for work in works] for _ in range(repeats)]
+    return list(map(min, zip(*times, strict=True)))
+
+
+def scikit_learn(data: Dataset, rounds: int = 0) -> Work:
+    """A full tree or, with `rounds`, gradient boosting. It runs in this process, so it can take turns with ours."""
+    from sklearn.ensemble import GradientBoostingRegressor
     from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-    model = (DecisionTreeRegressor if data.is_regression else DecisionTreeClassifier)(random_state=0)
-    return cpu_seconds(lambda: model.fit(data.values.T, data.y), repeats)
+    tree = DecisionTreeRegressor if data.is_regression else DecisionTreeClassifier
+    model = GradientBoostingRegressor(n_estimators=rounds, random_state=0) if rounds else tree(random_state=0)
+    return lambda: model.fit(data.values.T, data.y)
 
 
 def rpart(data: Dataset, repeats: int) -> float | None:
@@ -59,6 +61,12 @@ def weka(data: Dataset, repeats: int) -> float | None:
         path.write_text(f"{header}@data\n{as_frame(data).to_csv(index=False, header=False, na_rep='?')}", "utf-8")
         command = "java", "-Duser.language=en", "-cp", WEKA, "weka.classifiers.trees.J48", "-t", path, "-no-cv"
         return min(float(re.findall(r"build model: ([\d.]+)", _output(*command))[0]) for _ in range(repeats))
+
+
+def _cpu_seconds_once(work: Work) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
 def _output(*command: object) -> str:
