@@ -98,4 +98,7 @@ def _p_values(frontier: Frontier, best: Splits, recipe: Recipe) -> Floats:
 
 
 def _first_that_holds(reasons: dict[Stop, Bools]) -> Ints:
-    return np.select(list(reasons.values()), list(map(int, reasons)), int(Stop.NO))
+    stop = np.full(len(reasons[Stop.NO_TEST]), int(Stop.NO))
+    for reason, holds in reversed(reasons.items()):
+        stop[holds] = int(reason)
+    return stop

@@ -32,7 +32,8 @@ class Found(NamedTuple):
     @classmethod
     def two_way(cls, node: Ints, splits: Splits, first: Floats, second: Floats) -> Self:
         """From the tallies of the tests' first and second branches."""
-        tally = np.stack([first, second], axis=-1).reshape(len(first), -1)
+        tally = np.empty((len(first), 2 * len(node)))
+        tally[:, ::2], tally[:, 1::2] = first, second
         return cls(node, splits, Groups(np.arange(0, tally.shape[1], 2), tally.shape[1], width=2), tally)
 
     @classmethod
@@ -53,7 +54,7 @@ class Found(NamedTuple):
         splits = Splits.blank(len(usable), kind=kind, attribute=bins.attribute[usable]).listing(
             groups.spread(is_usable.cumsum() - 1)[listed], bins.categories[listed], (~first[listed]).astype(np.intp)
         )
-        sides = (groups.total(np.where(side, bins.tally, 0)).take(usable, axis=1) for side in (first, ~first))
+        sides = (groups.total(side * bins.tally).take(usable, axis=1) for side in (first, ~first))
         return cls.two_way(bins.node[usable], splits, *sides)
 
 
@@ -62,10 +63,11 @@ def best_division(bins: Bins, options: Bools, remaining: Remaining, tolerance: f
     count, chosen = options.shape[1], np.zeros(bins.groups.length, bool)
     members = bins.groups.starts[bins.groups.sizes == count, None] + np.arange(count)
     for part in batches(len(members), len(bins.tally) * 2**count / 8):
-        tally = bins.tally.take(members[part], axis=1).astype(float)  # class × candidate × category
-        after = remaining(tally @ options.T.astype(float), tally @ (~options).T.astype(float))
-        best = after <= np.fmin.reduce(after, axis=1, keepdims=True) + tolerance
-        chosen[members[part]] = options[best.argmax(axis=1)] & best.any(axis=1, keepdims=True)
+        # Candidates run along the last axis, where NumPy is quickest: class × category × candidate.
+        tally = bins.tally.take(members[part].T, axis=1).astype(float)
+        after = remaining(options.astype(float) @ tally, (~options).astype(float) @ tally)
+        best = after <= np.fmin.reduce(after) + tolerance
+        chosen[members[part]] = options.take(best.argmax(axis=0), axis=0) & best.any(axis=0)[:, None]
     return chosen
 
 

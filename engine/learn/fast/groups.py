@@ -50,7 +50,9 @@ class Groups:
 
     @cached_property
     def ends(self) -> Ints:
-        return np.concatenate([self.starts, [self.length]])[1:]
+        ends = np.empty_like(self.starts)
+        ends[:-1], ends[-1:] = self.starts[1:], self.length
+        return ends
 
     @cached_property
     def sizes(self) -> Ints:
@@ -59,7 +61,7 @@ class Groups:
     @property
     def are_large(self) -> bool:
         """NumPy's `repeat` is the quickest way to fill large groups, and the slowest to fill small ones."""
-        return self.length > 30 * len(self)
+        return self.length > 30 * len(self.starts)
 
     @cached_property
     def index(self) -> Ints:
@@ -133,7 +135,8 @@ class RunningTotals:
             items = (items / groups.spread(self.tick)).astype(np.int64)
         self.running = items.cumsum(axis=-1, dtype=items.dtype)
         self.at_end = self.running.take(groups.ends - 1, axis=-1)
-        self.at_start = np.concatenate([np.zeros_like(self.at_end[..., :1]), self.at_end[..., :-1]], axis=-1)
+        self.at_start = np.zeros(self.at_end.shape, items.dtype)
+        self.at_start[..., 1:] = self.at_end[..., :-1]
 
     def whole(self) -> Floats:
         """Each group's sum."""

@@ -1,6 +1,6 @@
 """Many tests in a few arrays, so that a million rows can take them at once."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any, Self
 
@@ -21,7 +21,8 @@ RECORD = np.dtype(
     ],
     align=True,
 )
-BLANK = {"threshold": np.nan, "below": np.nan, "above": np.nan, "high_branch": 1}
+BLANK = np.zeros(1, RECORD)
+BLANK[["threshold", "below", "above", "high_branch"]] = np.nan, np.nan, np.nan, 1
 STRIDE = 1 << 32
 
 
@@ -36,8 +37,8 @@ class Splits:
 
     @classmethod
     def blank(cls, count: int, **fields: Any) -> Self:
-        records = np.zeros(count, RECORD)
-        for name, value in {**BLANK, **fields}.items():
+        records = BLANK.repeat(count)
+        for name, value in fields.items():
             records[name] = value
         return cls(records)
 
@@ -57,7 +58,7 @@ class Splits:
     @classmethod
     def gather(cls, count: int, parts: list[tuple[Ints, Self]]) -> "Splits":
         """`count` tests, of which each part fills the places that it names."""
-        tests, which = cls.joined([cls.blank(1), *(part for _, part in parts)]), np.zeros(count, np.intp)
+        tests, which = cls.joined([cls(BLANK), *(part for _, part in parts)]), np.zeros(count, np.intp)
         if parts:
             which[np.concatenate([places for places, _ in parts])] = np.arange(1, len(tests))
         return tests.take(which)
@@ -78,11 +79,15 @@ class Splits:
     def take(self, tests: Ints) -> "Splits":
         if not len(self.keys):
             return Splits(self.records.take(tests))
-        starts = self.keys.searchsorted(tests * STRIDE)
-        sizes = self.keys.searchsorted((tests + 1) * STRIDE) - starts
-        listed = ranges(starts, sizes)
-        owner = np.arange(len(tests)).repeat(sizes)
-        return Splits(self.records.take(tests)).listing(owner, self.keys[listed] % STRIDE, self.sides[listed])
+        starts = self._listed_from.take(tests)
+        sizes = self._listed_from.take(tests + 1) - starts
+        listed, renumbering = ranges(starts, sizes), (np.arange(len(tests)) - tests) * STRIDE
+        return Splits(self.records.take(tests), self.keys[listed] + renumbering.repeat(sizes), self.sides[listed])
+
+    @cached_property
+    def _listed_from(self) -> Ints:
+        """Where each test's keys begin, and last where they all end."""
+        return np.bincount(self.keys // STRIDE + 1, minlength=len(self) + 1).cumsum()
 
     def replacing(self, new: dict[int, Split]) -> "Splits":
         """These tests with others in some places."""
@@ -145,13 +150,16 @@ class SplitTable:
     @classmethod
     def of(cls, n_nodes: int, width: int, found: list[tuple[Ints, Splits]]) -> Self:
         """From tests and their nodes. The other cells hold `Kind.NONE`."""
-        tests = Splits.joined([Splits.blank(1), *(splits for _, splits in found)])
+        tests = Splits.joined([Splits(BLANK), *(splits for _, splits in found)])
         cells = np.zeros((n_nodes, width), np.intp)
         if found:
             cells[np.concatenate([node for node, _ in found]), tests.records["attribute"][1:]] = np.arange(
                 1, len(tests)
             )
         return cls(tests, cells)
+
+    def only(self, wanted: Bools) -> Self:
+        return replace(self, cells=self.cells * wanted)
 
     def at(self, node: Ints, attribute: Ints) -> Splits:
         return self.tests.take(self.cells[node, attribute])

@@ -13,7 +13,7 @@ from ...data.dataset import Bools, Floats, Ints
 from ..criteria import similarity
 from .columns import SortedColumn, rises
 from .frontier import Frontier
-from .groups import Array, Groups, RunningTotals, ranges, tick_of
+from .groups import Groups, RunningTotals, ranges, tick_of
 from .tallies import Deviations, Labels
 
 FEW_CLASSES = 4
@@ -21,14 +21,16 @@ FEW_CLASSES = 4
 UNEVEN = 1e4
 """Beside rows that are this much heavier, a row's part in the sums could be lost to rounding."""
 
-Squares: TypeAlias = Callable[[Ints], tuple[Array, Array]]
+Squares: TypeAlias = Callable[[Ints], tuple[Floats, Floats]]
 """From rows in some order to the squared sum of each one's node up to and including it, and that of the rest."""
 
 
 class Sweep:
     """`too_small` tells from the sizes of their two sides which cuts are not allowed."""
 
-    def __init__(self, frontier: Frontier, reg_lambda: float, too_small: Callable[[Floats, Floats], Bools]) -> None:
+    def __init__(
+        self, frontier: Frontier, reg_lambda: float, too_small: Callable[[Floats, Floats], Bools] | None
+    ) -> None:
         self.frontier, self.reg_lambda, self.too_small = frontier, reg_lambda, too_small
         target = frontier.target
         by_class = isinstance(target, Labels) and target.weight is None and target.n_classes > FEW_CLASSES
@@ -53,8 +55,8 @@ class Sweep:
             nodes, groups, squares, (left_worth, right_worth), uncut_worth = prepared
             left, right = squares(column.place)
             uncut = left.take(groups.ends - 1) * uncut_worth
-            scores = left * left_worth
-            scores += right * right_worth
+            scores = np.multiply(left, left_worth, out=left)  # in place, to stay within the cache
+            scores += np.multiply(right, right_worth, out=right)
             scores[(~rises(column.value, apart)[1:]).nonzero()[0]] = 0
             # Floats from 0 up are in the same order as their bits, which NumPy compares more quickly.
             own[nodes] = np.maximum.reduceat(scores.view(np.int64), groups.starts).view(float) - uncut
@@ -63,10 +65,16 @@ class Sweep:
     def _prepared(self, column: SortedColumn) -> tuple[Ints, Groups, Squares, list[Floats], Floats]:
         """The nodes that have rows in the column, and what a squared sum of 1 is worth beside each cut and uncut."""
         nodes, groups = Groups.filled(column.starts, len(column.place))
-        sizes = np.ones(groups.length, np.int32) if self.sizes is None else self.sizes.take(column.place)
-        sides = RunningTotals(groups, sizes, self.frontier.summary.weight[nodes]).either_side()
-        *worths, uncut = (similarity(1, size, self.reg_lambda) for size in (*sides, sides[0].take(groups.ends - 1)))
-        barred = np.append(self.too_small(*sides).nonzero()[0], groups.ends - 1)
+        if self.sizes is None:
+            count = np.arange(1.0, groups.length + 1)
+            sides = count - groups.spread(groups.starts.astype(float)), groups.spread(groups.ends.astype(float)) - count
+        else:
+            sides = RunningTotals(
+                groups, self.sizes.take(column.place), self.frontier.summary.weight[nodes]
+            ).either_side()
+        last = groups.ends - 1
+        *worths, uncut = (similarity(1, size, self.reg_lambda) for size in (*sides, sides[0].take(last)))
+        barred = np.append(last, self.too_small(*sides).nonzero()[0]) if self.too_small else last
         for worth in worths:
             worth[barred] = 0
         target = self.frontier.target
@@ -87,7 +95,9 @@ def _points(target: Labels | Deviations) -> list[Floats]:
 
 def _squared_sums(points: list[Ints], groups: Groups) -> Squares:
     def along(axis: Ints, place: Ints) -> tuple[Floats, Floats]:
-        left, right = RunningTotals(groups, axis.take(place)).either_side()
+        running = RunningTotals(groups, axis.take(place))
+        left, right = running.up_to().astype(float), groups.spread(running.whole())
+        right -= left
         return np.square(left, out=left), np.square(right, out=right)
 
     def squares(place: Ints) -> tuple[Floats, Floats]:
@@ -121,6 +131,6 @@ def _squared_counts(target: Labels, rows: Ints, groups: Groups) -> Squares:
     def squares(place: Ints) -> tuple[Floats, Floats]:
         own, (left, right) = order if place is rows else by_class(place), np.empty((2, groups.length), np.int64)
         left[own], right[own] = from_left, from_right
-        return RunningTotals(groups, left).up_to(), RunningTotals(groups, right).beyond()
+        return RunningTotals(groups, left).up_to().astype(float), RunningTotals(groups, right).beyond().astype(float)
 
     return squares

@@ -38,7 +38,7 @@ def remaining_impurity(left: Floats, right: Floats, least: float | Floats, recip
     n_left, n_right = size(left), size(right)
     whole = n_left + n_right
     after: Floats = weighted(n_left, whole, impurity(left)) + weighted(n_right, whole, impurity(right))
-    if np.any(least):
+    if np.count_nonzero(least):
         after[too_small(n_left, n_right, least, recipe)] = np.nan
     return after
 

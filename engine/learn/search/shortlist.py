@@ -28,7 +28,7 @@ def shortlisted(frontier: Frontier, columns: dict[int, SortedColumn], gains: Flo
     if not (columns and by_plain_gain and recipe.criterion.by_squares and is_large):
         return frontier
     least = recipe.min_branch_rows * frontier.data.lightest
-    sweep = Sweep(frontier, habits.reg_lambda or 0, partial(too_small, least=least, recipe=recipe))
+    sweep = Sweep(frontier, habits.reg_lambda or 0, partial(too_small, least=least, recipe=recipe) if least else None)
     if not sweep.is_precise:
         return frontier
     estimates = gains.T.copy()

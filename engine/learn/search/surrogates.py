@@ -31,22 +31,21 @@ def find_surrogates(frontier: Frontier, primary: Splits, branch: Ints, recipe: R
             parts.append((bins.node, splits))
     nodes, majority = np.arange(n_nodes), went.majority()
     agreeing[nodes, primary.records["attribute"]] = 0
-    candidates = SplitTable.of(n_nodes, len(data.attributes), parts)
+    useful = SplitTable.of(n_nodes, len(data.attributes), parts).only(agreeing > majority[:, None] + TOLERANCE)
 
-    ranks = []
-    for attribute in (-agreeing).argsort(axis=1, kind="stable").T[:MAX_SURROGATES]:
-        useful = (agreeing[nodes, attribute] > majority + TOLERANCE).nonzero()[0]
-        splits = candidates.at(useful, attribute[useful])
-        ranks.append(Splits.gather(n_nodes, [(useful, place_thresholds(splits, data, "midpoint", recipe.habits))]))
-    return tuple(ranks)
+    ranked = (-agreeing).argsort(axis=1, kind="stable")[:, :MAX_SURROGATES]
+    n_ranks = ranked.shape[1]
+    splits = place_thresholds(useful.at(nodes.repeat(n_ranks), ranked.ravel()), data, "midpoint", recipe.habits)
+    return tuple(splits.take(nodes * n_ranks + rank) for rank in range(n_ranks))
 
 
 def ask_surrogates(surrogates: Surrogates, test: Ints, values: Floats, row: Ints, branch: Ints) -> Ints:
     """Give each row without a branch the answer of the first surrogate that can place it."""
-    branch = branch.copy()
+    branch, lost = branch.copy(), (branch == UNKNOWN).nonzero()[0]
     for splits in surrogates:
-        lost = (branch == UNKNOWN).nonzero()[0]
-        branch[lost] = splits.branch(test[lost], values, row[lost])
+        if len(lost):
+            branch[lost] = splits.branch(test[lost], values, row[lost])
+            lost = lost[branch[lost] == UNKNOWN]
     return branch
 
 
