@@ -8,13 +8,12 @@ from pytest import approx
 
 from engine.learn.ensembles.growing import grow_ensemble
 from engine.learn.ensembles.plan import PLANS
-from engine.learn.fast import columns
+from engine.learn.fast import columns, sweep
 from engine.learn.fast.decimals import rounded
 from engine.learn.fast.frontier import Frontier
 from engine.learn.grow import grow
 from engine.learn.recipe import CART, PRESETS
 from engine.learn.rows import Rows
-from engine.learn.search import shortlist
 from engine.learn.search.ranking import rank
 from tests.learn.random_cases import assert_same_tree, dataset, random_case, random_table, weighed
 from tests.oracle import Oracle
@@ -22,7 +21,7 @@ from tests.oracle import Oracle
 
 @pytest.fixture
 def shortcuts(monkeypatch):
-    monkeypatch.setattr(shortlist, "WORTH_IT_FROM", 0)
+    monkeypatch.setattr(sweep, "COST_OF_A_COLUMN", 0)
     monkeypatch.setattr(columns, "MANY_ROWS", 0)
 
 
@@ -89,9 +88,17 @@ def test_xgboost_grows_the_trees_of_the_full_search(seed, monkeypatch):
         data = replace(data, target=two_classes.target, y=two_classes.y)
     plan = replace(PLANS["xgboost"], rounds=4, rate=1, reg_lambda=[0, 1, 9][seed % 3], min_cover=seed // 6)
     plain = grow_ensemble(data, plan)
-    monkeypatch.setattr(shortlist, "WORTH_IT_FROM", 0)
+    monkeypatch.setattr(sweep, "COST_OF_A_COLUMN", 0)
     for tree, other in zip(grow_ensemble(data, plan).trees, plain.trees, strict=True):
         assert_alike(tree, other)
+
+
+@pytest.mark.parametrize("scale", [1e-280, 1e-150, 1e150])
+def test_the_scale_of_the_weights_changes_no_tree(scale, shortcuts):
+    data, _ = random_table(2, rows=(60, 60), gaps=[0], kinds="r")
+    weights = np.random.default_rng(0).uniform(1, 2, len(data))
+    plain, scaled = (replace(data, given_weights=each, never_counts=True) for each in (weights, scale * weights))
+    assert_alike(grow(scaled, CART), grow(plain, CART))
 
 
 def test_many_numbers_are_rounded_as_python_rounds_one():

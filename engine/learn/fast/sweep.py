@@ -4,8 +4,9 @@ Gini and variance both measure how points spread, so a cut gains what it adds to
 side's size and the square of its sum, and both can be kept up row by row, however many classes there are.
 """
 
-from collections.abc import Callable, Collection
-from typing import TypeAlias
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,84 +17,107 @@ from .frontier import Frontier
 from .groups import Groups, RunningTotals, ranges, tick_of
 from .tallies import Deviations, Labels
 
+COST_OF_A_COLUMN = 6000
+"""To set up its sweep takes as long as searching this many cells. Starting at all costs five times as much."""
 FEW_CLASSES = 4
 """Up to here, a running sum for each class is quicker than sorting the rows by class."""
 UNEVEN = 1e4
 """Beside rows that are this much heavier, a row's part in the sums could be lost to rounding."""
+LEAST_TICK = 1e-200
+"""With weights much smaller than this, the scores would overflow."""
 
+SizeLimit: TypeAlias = Callable[[Floats, Floats], Bools]
+"""From the sizes of their two sides to the cuts that are not allowed."""
 Squares: TypeAlias = Callable[[Ints], tuple[Floats, Floats]]
 """From rows in some order to the squared sum of each one's node up to and including it, and that of the rest."""
 
 
-class Sweep:
-    """`too_small` tells from the sizes of their two sides which cuts are not allowed."""
+def pays(frontier: Frontier, n_columns: int) -> bool:
+    """Whether a sweep spares the full search more than it costs. That has a cell for each row and class but one."""
+    cells_a_row = len(frontier.summary.tally) - 1
+    if frontier.target.weight is not None:  # then a sweep too goes class by class
+        cells_a_row = min(cells_a_row, FEW_CLASSES)
+    # The winner is searched anyway.
+    return (n_columns - 1) * len(frontier.rows.row) * cells_a_row >= COST_OF_A_COLUMN * (n_columns + 5)
 
-    def __init__(
-        self, frontier: Frontier, reg_lambda: float, too_small: Callable[[Floats, Floats], Bools] | None
-    ) -> None:
+
+class Cuts(NamedTuple):
+    """What follows from which rows a column has, whatever their order. There is a cut after each row."""
+
+    nodes: Ints
+    """Those that have any of the rows."""
+    groups: Groups
+    squares: Squares
+    left: Floats
+    """The similarity that a squared sum of 1 gives the left side, or 0 if the cut is not allowed."""
+    right: Floats
+    uncut: Floats
+    """The same for each whole node."""
+
+
+class Sweep:
+    """Estimates for one frontier. They differ from the full search's gains only by rounding."""
+
+    def __init__(self, frontier: Frontier, reg_lambda: float, too_small: SizeLimit | None) -> None:
         self.frontier, self.reg_lambda, self.too_small = frontier, reg_lambda, too_small
-        target = frontier.target
-        by_class = isinstance(target, Labels) and target.weight is None and target.n_classes > FEW_CLASSES
-        self.tick = 1.0 if by_class else tick_of(frontier.summary.weight.max())
-        self.points = None if by_class else [(axis / self.tick).astype(np.int64) for axis in _points(target)]
-        self.sizes = target.sizes
+        target, self.sizes = frontier.target, frontier.target.sizes
+        if isinstance(target, Labels) and target.weight is None and target.n_classes > FEW_CLASSES:
+            self.tick, self.squares_of = 1.0, partial(_squared_counts, target)
+        else:
+            self.tick = float(tick_of(frontier.summary.weight.max()))
+            ticks = frontier.rows.weight / self.tick
+            self.squares_of = partial(_squared_sums, [(axis * ticks).astype(np.int64) for axis in _axes(target)])
 
     @property
     def is_precise(self) -> bool:
-        return self.sizes is None or UNEVEN * (self.sizes.min() + self.reg_lambda) > self.frontier.rows.weight.max()
+        lightest = 1 if self.sizes is None else self.sizes.min() + self.reg_lambda
+        return bool(UNEVEN * lightest > self.frontier.rows.weight.max()) and self.tick > LEAST_TICK
 
     def best_gains(self, columns: Collection[SortedColumn], apart: float) -> Floats:
         """For each column (down) and node (across). Where no cut is allowed, it is 0 or less."""
         gains, shared = np.zeros((len(columns), len(self.frontier))), None
         for own, column in zip(gains, columns, strict=True):
-            if len(column.place) == len(self.frontier.rows.row) and self.sizes is None:
-                shared = prepared = shared or self._prepared(column)  # such columns differ only in their order
-            elif len(column.place):
-                prepared = self._prepared(column)
-            else:
+            if not len(column.place):
                 continue
-            nodes, groups, squares, (left_worth, right_worth), uncut_worth = prepared
-            left, right = squares(column.place)
-            uncut = left.take(groups.ends - 1) * uncut_worth
-            scores = np.multiply(left, left_worth, out=left)  # in place, to stay within the cache
-            scores += np.multiply(right, right_worth, out=right)
+            if len(column.place) == len(self.frontier.rows.row) and self.sizes is None:
+                shared = cuts = shared or self._cuts(column)  # such columns differ only in their order
+            else:
+                cuts = self._cuts(column)
+            left, right = cuts.squares(column.place)
+            uncut = left.take(cuts.groups.ends - 1) * cuts.uncut
+            scores = np.multiply(left, cuts.left, out=left)  # in place, to stay within the cache
+            scores += np.multiply(right, cuts.right, out=right)
             scores[(~rises(column.value, apart)[1:]).nonzero()[0]] = 0
             # Floats from 0 up are in the same order as their bits, which NumPy compares more quickly.
-            own[nodes] = np.maximum.reduceat(scores.view(np.int64), groups.starts).view(float) - uncut
+            own[cuts.nodes] = np.maximum.reduceat(scores.view(np.int64), cuts.groups.starts).view(float) - uncut
         return gains * (self.tick / self.frontier.summary.weight * self.tick)
 
-    def _prepared(self, column: SortedColumn) -> tuple[Ints, Groups, Squares, list[Floats], Floats]:
-        """The nodes that have rows in the column, and what a squared sum of 1 is worth beside each cut and uncut."""
+    def _cuts(self, column: SortedColumn) -> Cuts:
         nodes, groups = Groups.filled(column.starts, len(column.place))
         if self.sizes is None:
             count = np.arange(1.0, groups.length + 1)
             sides = count - groups.spread(groups.starts.astype(float)), groups.spread(groups.ends.astype(float)) - count
         else:
-            sides = RunningTotals(
-                groups, self.sizes.take(column.place), self.frontier.summary.weight[nodes]
-            ).either_side()
+            whole = self.frontier.summary.weight[nodes]
+            sides = RunningTotals(groups, self.sizes.take(column.place), whole).either_side()
         last = groups.ends - 1
-        *worths, uncut = (similarity(1, size, self.reg_lambda) for size in (*sides, sides[0].take(last)))
+        left, right, uncut = (similarity(1, size, self.reg_lambda) for size in (*sides, sides[0].take(last)))
         barred = np.append(last, self.too_small(*sides).nonzero()[0]) if self.too_small else last
-        for worth in worths:
-            worth[barred] = 0
-        target = self.frontier.target
-        if self.points is None and isinstance(target, Labels):
-            return nodes, groups, _squared_counts(target, column.place, groups), worths, uncut
-        return nodes, groups, _squared_sums(self.points or [], groups), worths, uncut
+        left[barred] = right[barred] = 0
+        return Cuts(nodes, groups, self.squares_of(column.place, groups), left, right, uncut)
 
 
-def _points(target: Labels | Deviations) -> list[Floats]:
-    """Each row as a weighted point, axis by axis. Classes are corners √2 apart, and k of them need k − 1 axes."""
+def _axes(target: Labels | Deviations) -> Iterator[Floats]:
+    """Each row as a point. Classes are corners √2 apart, and Helmert's contrasts fit k of them on k − 1 axes."""
     if isinstance(target, Deviations):
-        axes = [target.deviation]
-    else:
-        corners = np.linalg.cholesky(np.eye(target.n_classes - 1) + 1)
-        axes = [np.append(0, axis).take(target.label) for axis in corners.T]
-    return axes if target.weight is None else [axis * target.weight for axis in axes]
+        yield target.deviation
+        return
+    classes = np.arange(target.n_classes)
+    for last in classes[1:]:
+        yield (((classes < last) - last * (classes == last)) / np.sqrt(last * (last + 1))).take(target.label)
 
 
-def _squared_sums(points: list[Ints], groups: Groups) -> Squares:
+def _squared_sums(points: list[Ints], _rows: Ints, groups: Groups) -> Squares:
     def along(axis: Ints, place: Ints) -> tuple[Floats, Floats]:
         running = RunningTotals(groups, axis.take(place))
         left, right = running.up_to().astype(float), groups.spread(running.whole())

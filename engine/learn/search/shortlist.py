@@ -10,12 +10,10 @@ import numpy as np
 from ...data.dataset import Bools, Floats
 from ..fast.columns import SortedColumn
 from ..fast.frontier import Frontier
-from ..fast.sweep import Sweep
+from ..fast.sweep import Sweep, pays
 from ..recipe import Recipe
 from .candidates import too_small
 
-WORTH_IT_FROM = 6000
-"""Rows times classes. With fewer, the full search is as quick as the estimate."""
 NEAR, SAME = 1000, 0.01
 """In tolerances: a gain so near the best stays in the running, and one so near differs only by rounding."""
 
@@ -24,8 +22,7 @@ def shortlisted(frontier: Frontier, columns: dict[int, SortedColumn], gains: Flo
     """The frontier without these attributes at the nodes where they lose. `gains` has those of all the others."""
     habits = recipe.habits
     by_plain_gain = recipe.choice == "decrease" and not (habits.widens_sides or habits.penalises_cuts)
-    is_large = len(frontier.rows.row) * len(frontier.summary.tally) >= WORTH_IT_FROM
-    if not (columns and by_plain_gain and recipe.criterion.by_squares and is_large):
+    if not (by_plain_gain and recipe.criterion.by_squares and pays(frontier, len(columns))):
         return frontier
     least = recipe.min_branch_rows * frontier.data.lightest
     sweep = Sweep(frontier, habits.reg_lambda or 0, partial(too_small, least=least, recipe=recipe) if least else None)
