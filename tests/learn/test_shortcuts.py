@@ -59,7 +59,7 @@ def test_no_cut_comes_between_numbers_that_are_too_close(few, shortcuts, monkeyp
 
 @pytest.mark.parametrize("classes", [0, 2, 3, 30])
 @pytest.mark.parametrize("gaps", [0, 0.1])
-def test_only_the_winner_is_searched_and_its_gain_is_the_same(classes, gaps):
+def test_only_the_winner_is_searched_and_its_gain_is_the_same(classes, gaps, shortcuts):
     rng = np.random.default_rng(classes)
     x = rng.normal(size=(6, 4000))
     signal = x[4] + rng.normal(size=4000)
