@@ -22,7 +22,7 @@ WORTH_COLLECTING = 100 * MEGABYTE
 OPEN_FILES = 10_000
 YOUNG_OBJECTS = 10_000
 """Made between two small collections. At Python's 700, much of a frame's scaffolding lives on to burden large ones."""
-TURN_SECONDS = 0.001
+TURN_SECONDS = 0.0002
 """How long one thread may keep Python to itself. A step waits for dozens of turns while long work goes on."""
 
 
