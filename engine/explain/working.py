@@ -108,7 +108,8 @@ def sum_of(values: Floats, weights: Floats, written: Callable[[int], Term] | Non
     if len(values) > WRITTEN_VALUES:
         terms.append(omitted(float(values[WRITTEN_VALUES:] @ weights[WRITTEN_VALUES:])))
     summed: Term = total(terms or [count(0)])
-    return summed
+    cancels = abs(summed.value) < 1e-10 * (np.abs(values) @ weights)  # as residuals do, but for rounding
+    return replace(summed, value=0.0) if cancels else summed
 
 
 def once(method: Method) -> Method:

@@ -71,6 +71,8 @@ def summarise(data: Dataset, rows: Rows, n_nodes: int) -> Summary:
     mean = origin + shift / np.where(weight > 0, weight, 1)
     errors = np.bincount(rows.node, rows.weight * squared_error(y, mean[rows.node]), n_nodes).astype(float)
     errors[errors < 1e-290] = 0  # too near the end of the floats to divide by
+    if data.worked_out:  # residuals that cancel leave the noise of rounding
+        mean[weight * mean**2 < 1e-20 * errors] = 0
     tally = [weight, np.zeros(n_nodes), errors]
     if data.covers is not None:
         cover = np.bincount(rows.node, rows.weight * data.covers[rows.row], n_nodes)

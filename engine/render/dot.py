@@ -122,8 +122,8 @@ def _node_label(node: Node, write: Writer, decided: bool, folded: bool) -> str:
 def _counts(node: Node, write: Writer) -> str:
     present = node.counts.nonzero()[0]
     named = np.sort(present[np.argsort(-node.counts[present], kind="stable")[:NAMED_CLASSES]])
-    short = Writer(replace(write.style, decimals=1))
     data = node.tree.data
+    short = Writer(replace(write.style, decimals=write.style.decimals if data.worked_out else 1))
     parts = [f"{write.inline(label(data, index))}: {short.inline(count(node.counts[index]))}" for index in named]
     return ", ".join([*parts, "…"] if len(present) > len(named) else parts)
 

@@ -47,7 +47,9 @@ class Typesetter:
             case "negative":
                 return self.minus() + part(first, PRODUCT)
             case "log2" | "ln" | "lg":
-                argument = part(first, PRODUCT) if first.operands else self.brackets(part(first), tall=False)
+                # On one line, slides write log₂ 9/14 for an entropy. With other logarithms that would be misread.
+                needs = PRODUCT if self.stacks_fractions or term.kind == "log2" else FUNCTION
+                argument = part(first, needs) if first.operands else self.brackets(part(first), tall=False)
                 return self.log2(argument) if term.kind == "log2" else self.function(term.kind, argument)
             case "sqrt":
                 return self.root(part(first))

@@ -22,7 +22,7 @@ def fixed(value: float, decimals: int) -> str:
     if value == 0:
         return "0"
     if not 0.5 * 10**-decimals <= abs(value) < 10**TRUSTED_DIGITS:
-        return _scientific(value, max(decimals, 2))
+        return _scientific(value, max(decimals, 2) if abs(value) < 1 else decimals + 4)
     if abs(scaled := value * 10**decimals) < 1e9 and abs(scaled % 1 - 0.5) > 1e-3:
         return f"{value:.{decimals}f}"  # far from a half, where Python's much quicker rounding is the same
     number = _denoised(value)

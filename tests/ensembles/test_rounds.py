@@ -1,13 +1,15 @@
 """An ensemble's steps show the numbers that it was grown with, on any table, and so do its trees' in Grow."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from boosting_cases import DOSAGE, FILM, grown, study_of
+from boosting_cases import DOSAGE, FILM, HEART, grown, study_of
 from pytest import approx
 from random_cases import dataset, random_table, weighed
+from scipy.special import log_expit
 
 from engine.explain.blocks import Equation, Link, Say, with_role
 from engine.explain.ensembles.rounds import Rounds, account_of
@@ -16,7 +18,7 @@ from engine.explain.grow.candidate import working_of
 from engine.explain.grow.growth import Growth
 from engine.learn.ensembles.growing import final_answers, grown_trees
 from engine.learn.ensembles.plan import PLANS
-from engine.lesson.ensembles import rounds
+from engine.lesson.ensembles import growth_of_round, rounds
 from engine.messages import Message, Refusal
 from engine.render.frames import frame
 from engine.render.style import Style
@@ -149,3 +151,38 @@ def test_each_round_has_a_door_to_its_tree():
 def test_every_table_of_rows_lists_them_all(kind):
     deck = rounds(study_of("play_tennis", kind, rounds=1))
     assert {len(deck[step].aside[0].lines) for step in range(deck.outcome_step)} == {14}
+
+
+@pytest.mark.parametrize("kind", ["gradient", "xgboost"])
+@pytest.mark.parametrize("example", ["buys_computer", "lihang_regression", "titanic"])
+def test_residuals_that_cancel_come_to_zero(example, kind):
+    study = study_of(example, kind, rounds=1, start=None, max_depth=1)
+    for deck in rounds(study), growth_of_round(study, 1):
+        for shown in (frame(deck, step, Style()) for step in range(min(len(deck), 4))):
+            assert not re.search(r"\de[-−]\d", str([shown.data["body"], shown.scenes]))
+
+
+def test_the_log_loss_of_a_run_that_overshoots():
+    ensemble = grown(HEART, "gradient", rounds=2, rate=1, start=0.01, max_depth=1)
+    account, scores = account_of(Run(ensemble, {})), list(ensemble.scores(HEART.values))[-1]
+    assert account.loss_line(2).value == approx(-log_expit(np.where(HEART.y == 0, scores, -scores)).mean())
+    assert "overshoot" in Writer().inline(account.remarks()[0].message)
+
+
+def test_a_split_below_gamma_is_listed_where_one_below_it_holds_it():
+    ensemble = grown(DOSAGE, "xgboost", rounds=1, start=0.5, max_depth=2, reg_lambda=0, gamma=130)
+    deck = Rounds(account_of(Run(ensemble, {})), DOSAGE.values[:, :1])
+    pruning, outputs = ([Writer().inline(line.cells) for line in deck[step].blocks[1].lines] for step in (3, 4))
+    assert pruning == [
+        "dosage ≥ 15, dosage < 30, 140.167, stays",
+        "root, dosage < 15, 120.333, stays, since one below stays",
+    ]
+    assert outputs[1].startswith("15 ≤ dosage < 30, 14.000, 2")
+
+
+def test_the_copies_of_a_counted_row_have_numbers_of_their_own():
+    assert rounds(study_of("employees", "bagging", rounds=1)).run.data.row_numbers.tolist() == list(range(1, 166))
+
+
+def test_plain_text_brackets_what_a_logarithm_is_of():
+    assert "0.5 ln ((1 − 0.300) / 0.300)" in Writer().inline(rounds(study_of("lihang_adaboost")).account.say_line(1))

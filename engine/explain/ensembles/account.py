@@ -1,6 +1,7 @@
 """What a kind of ensemble must tell, for `rounds.py` to make a deck of it."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import reduce
 from typing import Protocol, runtime_checkable
 
 from ...data.dataset import Floats
@@ -10,6 +11,7 @@ from ...learn.tree import Node, Tree
 from ...messages import Message
 from ..blocks import Block, Equation, Grid, Inline, Line, Slide
 from ..row_tables import LISTED_ROWS, left_out
+from ..tree.rules import Allowed
 from .fit import Fit
 from .run import Run
 
@@ -49,3 +51,15 @@ def leaf_reached(run: Run, tree: Tree, values: Floats) -> Node:
 def tree_by_tree(header: Iterable[Inline], lines: Iterable[Iterable[Inline]], count: int) -> Grid:
     numbered = (Line((number, *cells)) for number, cells in zip(range(1, LISTED_ROWS + 1), lines, strict=False))
     return Grid((Message("ensemble.round"), *header), (*numbered, *left_out(count - LISTED_ROWS)))
+
+
+def way_to(node: Node) -> Inline:
+    """What its rows have in common. Its last test alone would not tell it from another node."""
+    allowed: dict[int, Allowed] = {}
+    for above, branch in zip(node.lineage, node.path, strict=False):
+        split = above.split
+        allowed[split.attribute] = allowed.get(split.attribute, Allowed()).narrowed(split, branch)
+    conditions = [own.condition(node.tree.data.attributes[attribute]) for attribute, own in allowed.items()]
+    if not conditions:
+        return Message("test.root")
+    return reduce(lambda first, second: Message("ensemble.both", first=first, second=second), conditions)

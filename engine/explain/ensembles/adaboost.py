@@ -102,9 +102,7 @@ class Reweighting:
         votes = self.scores.outputs[number - 1]
         said = self.run.judged_rows(self.ensemble.answers_to(votes))
         columns = self._weights_column(number) | {Message("ensemble.tree", number=number): said}
-        tree = self.tree(number)
-        tested = dict.fromkeys(tree[node].split.attribute for node in tree.inner[:3])
-        return self.run.table(columns, marked=self.wrong(number), needed=list(tested))
+        return self.run.table(columns, marked=self.wrong(number), tested_by=self.tree(number))
 
     def _tree(self, number: int) -> Slide:
         tree, wrong, error = self.tree(number), self.wrong(number), self.error_line(number)

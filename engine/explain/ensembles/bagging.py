@@ -16,11 +16,11 @@ from ...learn.rows import Rows
 from ...learn.tree import Tree
 from ...messages import Message
 from ..blocks import Block, Equation, Grid, Inline, Line, Say, Slide, Sorting, Tray
-from ..names import label, leading_classes, node_name, prediction, some_of, test_name, whereabouts
+from ..names import label, leading_classes, prediction, some_of, test_name
 from ..row_tables import left_out, rows_grid
 from ..terms import Symbol, Term, count, fine, result
 from ..working import FEW_CLASSES, sum_of
-from .account import Stages, leaf_reached, tree_by_tree
+from .account import Stages, leaf_reached, tree_by_tree, way_to
 from .fit import Fit
 from .roots import about_roots
 from .run import OUT_OF_BAG, Columns, Run, diagram_of, door_to_grow
@@ -37,8 +37,9 @@ class Resampling:
 
     def opening(self) -> Slide:
         plan, rows = self.forest.plan, len(self.run.data)
-        blocks = (
+        blocks: tuple[Block, ...] = (
             Say(plan.words("idea"), "rule"),
+            *([Say(Message("ensemble.copies_numbered"), "rule")] if self.forest.was_counted else []),
             Say(Message("ensemble.resampling", count=rows), "rule"),
             self.chance_line(),
             Say(Message("ensemble.a_third"), "aside"),
@@ -105,7 +106,9 @@ class Resampling:
         answers, ones = np.array([predict(tree, values)[0] for tree in trees]), np.ones(len(trees))
         leaves = (leaf_reached(self.run, tree, values) for tree in trees)
         if data.is_regression:
-            mean = Equation(Symbol("ensemble_mean"), sum_of(answers[:, 0], ones) / count(len(trees)), fine=True)
+            mean = Equation(
+                Symbol("ensemble_mean"), count(1) / count(len(trees)) * sum_of(answers[:, 0], ones), fine=True
+            )
             each = tree_by_tree([Message("ensemble.answer")], ([prediction(leaf)] for leaf in leaves), len(trees))
             return [Say(Message("ensemble.average_rule"), "rule"), mean], each
 
@@ -187,6 +190,6 @@ def _drawn_attributes(tree: Tree) -> Grid:
     lines = []
     for node in map(tree.__getitem__, islice(tree.inner, LISTED_NODES)):
         drawn = tuple(tree.data.attributes[at].name for at in tree.drawn[node.index].nonzero()[0])
-        lines.append(Line((node_name(node) or whereabouts(node), some_of(drawn), test_name(tree.data, node.split))))
+        lines.append(Line((way_to(node), some_of(drawn), test_name(tree.data, node.split))))
     header = Message("ensemble.node"), Message("ensemble.attributes_drawn"), Message("ensemble.best_of_them")
     return Grid(header, (*lines, *left_out(len(tree.inner) - LISTED_NODES)))

@@ -102,7 +102,9 @@ class Fit:
         # A lane for each class, in which rows that would cover each other stand one above the other.
         are_apart = self._attributes and len(np.unique(data.values[:, rows])) == len(rows)
         within = 0.5 if are_apart else np.random.default_rng(0).uniform(0.15, 0.85, len(rows))
-        return _Axis(data.target.name, -len(data.classes), 0, ("", "")), -(data.y[rows] + within)
+        return _Axis("", -len(data.classes), 0, (label(data, len(data.classes) - 1), label(data, 0))), -(
+            data.y[rows] + within
+        )
 
     def _attribute_axis(self, side: int) -> tuple[_Axis, Floats]:
         data, attribute = self.run.data, self._attributes[side]

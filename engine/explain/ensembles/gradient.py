@@ -12,19 +12,23 @@ from ...learn.criteria import squared_error
 from ...learn.ensembles.boosting import Boosted, Round
 from ...learn.ensembles.formulas import cover, leaf_output, log_loss, log_odds, probability, residual
 from ...learn.ensembles.gradient import truths
+from ...learn.recipe import TOLERANCE
+from ...learn.stopping import Stop
 from ...learn.tree import Node
 from ...messages import Message
-from ..blocks import Block, Contrasted, Equation, Grid, Line, Say, Slide, Unanswered
-from ..names import node_name, test_name, whereabouts
+from ..blocks import Block, Contrasted, Diagram, Equation, Grid, Line, Say, Slide, Unanswered
+from ..names import test_name
 from ..row_tables import left_out
 from ..terms import Symbol, Term, count, fine, given, result
 from ..working import WRITTEN_VALUES, AsSent, sum_of
-from .account import Stages, leaf_reached
+from .account import Stages, leaf_reached, way_to
 from .fit import Fit
 from .run import Columns, Run, diagram_of, door_to_grow
 from .scores import Scores
 
 LISTED_LEAVES = 8
+SMALLEST_LOG = -600
+"""Below it a row's log loss is its score, and its probability cannot be written."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +65,10 @@ class Descent:
     def remarks(self) -> list[Block]:
         last_split = max((number for number, tree in enumerate(self.ensemble.trees, 1) if tree.depth), default=0)
         idle = [Say(Message("ensemble.only_leaves", number=last_split + 1))] if last_split < self.run.n_rounds else []
-        return [*idle, *self.scores.when_to_stop()]
+        overshoots = (
+            [Say(Message("ensemble.overshoots"))] if self._losses[-1] > self._losses[0] * (1 + TOLERANCE) else []
+        )
+        return [*idle, *overshoots, *self.scores.when_to_stop()]
 
     def classifying(self, values: Floats) -> tuple[list[Block], Grid]:
         return self.scores.classifying(values)
@@ -113,9 +120,9 @@ class Descent:
         data, scores = self.run.data, self.scores.listed[number]
 
         def written(row: int) -> Term:
-            if data.is_regression:
-                return squared_error(given(data.y[row]), fine(scores[row]))  # type: ignore[no-any-return]
-            return log_loss(fine(probability(scores[row] if self._truths[row] else -scores[row])))  # type: ignore[no-any-return]
+            own = scores[row] if self._truths[row] else -scores[row]
+            term: Term = fine(-own) if own < SMALLEST_LOG else log_loss(fine(probability(own)))
+            return squared_error(given(data.y[row]), fine(scores[row])) if data.is_regression else term
 
         head = np.array([written(row).value for row in range(min(len(data), WRITTEN_VALUES))])
         weights, rest = data.weights[: len(head)], self._losses[number] - head @ data.weights[: len(head)]
@@ -135,7 +142,7 @@ class Descent:
         columns = self._predictions(number - 1)
         if not self.run.data.is_regression:
             columns[Message("quantity.cover")] = list(map(fine, cover(probability(self.scores.listed[number - 1]))))
-        return self.run.table({**columns, **self._residuals_column(number)})
+        return self.run.table({**columns, **self._residuals_column(number)}, tested_by=self.round(number).grown)
 
     @property
     def _start_rule(self) -> Message:
@@ -174,7 +181,8 @@ class Descent:
         data, sign = self.run.data, 2 * self._truths - 1
 
         def loss(scores: Floats) -> float:
-            each = squared_error(data.y, scores) if data.is_regression else log_loss(probability(sign * scores))
+            # The log loss from the score itself, since a probability can be too small for a float.
+            each = squared_error(data.y, scores) if data.is_regression else np.logaddexp(0, -sign * scores)
             return float(data.weights @ each)
 
         return [loss(np.full(len(data), self.ensemble.start)), *map(loss, self.ensemble.scores(data.values))]
@@ -216,51 +224,44 @@ class Descent:
             blocks.append(Say(Message("ensemble.first_split", test=test_name(tree.data, working.split))))
             blocks += working.before(), *map(working.branch_impurity, working.taken), working.after(), working.gain()
         else:
-            blocks.append(Say(self._why_a_leaf(), "verdict"))
-        diagram = diagram_of(tree, number)
-        return Slide(
-            Message("ensemble.title_gain"),
-            (*blocks, door_to_grow(number)),
-            (diagram,),
-            (self.residuals_table(number),),
-            unanswered=Unanswered(diagrams=(replace(diagram, marks={"pending": diagram.shown}),)),
-        )
+            blocks.append(Say(self._why_a_leaf(tree.root), "verdict"))
+        title, diagram = Message("ensemble.title_gain"), _without_outputs(diagram_of(tree, number))
+        return Slide(title, (*blocks, door_to_grow(number)), (diagram,), (self.residuals_table(number),))
 
-    def _why_a_leaf(self) -> Message:
-        least = self.ensemble.plan.min_cover
-        return Message("ensemble.no_split_with_cover" if least else "ensemble.no_split_gains", least=given(least))
+    def _why_a_leaf(self, root: Node) -> Message:
+        if (least := self.ensemble.plan.min_cover) and root.stop != Stop.PURE:
+            return Message("ensemble.no_split_with_cover", least=given(least))
+        return Message("ensemble.no_split_gains")
 
     def _pruning(self, number: int) -> Slide:
         pruning, gamma = self.round(number).pruning, self.ensemble.plan.gamma
         assert pruning
-        full, steps = pruning.full, pruning.steps[-LISTED_LEAVES:]
+        full, actions = pruning.full, {step.node: step.action for step in pruning.steps}
 
-        def line(node: Node, action: str) -> Line:
+        def line(node: Node) -> Line:
             gain = Contrasted(float(full.gain[node.index]), gamma, fine=True)
-            name = node_name(node) or whereabouts(node)
-            return Line(
-                (name, test_name(full.data, node.split), gain, Message(f"ensemble.{action}", gamma=given(gamma)))
-            )
+            outcome = Message("ensemble.held_by_one_below")
+            if node.index in actions:
+                outcome = Message(f"ensemble.{actions[node.index]}", gamma=given(gamma))
+            return Line((way_to(node), test_name(full.data, node.split), gain, outcome))
 
         header = Message("ensemble.node"), Message("ensemble.its_test"), Message("criteria.similarity.gain"), ""
-        lines = *left_out(len(pruning.steps) - len(steps)), *(line(full[step.node], step.action) for step in steps)
+        upwards = (line(full[node]) for node in full.inner[:LISTED_LEAVES][::-1])
+        table = Grid(header, (*left_out(len(full.inner) - LISTED_LEAVES), *upwards), role="result")
         outcome = Message("ensemble.leaves_left", before=full.n_leaves, after=pruning.tree.n_leaves)
-        cut = [step.node for step in pruning.steps if step.action == "collapse"]
-        diagram = diagram_of(full, number, cut=cut, faint=np.setdiff1d(full.nodes, pruning.tree.nodes).tolist())
+        before, cut = _without_outputs(diagram_of(full, number)), [at for at in actions if actions[at] == "collapse"]
+        marks = {**before.marks, "cut": cut, "faint": np.setdiff1d(full.nodes, pruning.tree.nodes).tolist()}
         return Slide(
             Message("ensemble.title_prune"),
-            (_general(self._gamma_rule), Grid(header, lines, role="result"), Say(outcome, "verdict")),
-            (diagram,),
-            unanswered=Unanswered(diagrams=(replace(diagram, marks={}),)),
+            (_general(self._gamma_rule), table, Say(outcome, "verdict")),
+            (replace(before, marks=marks),),
+            unanswered=Unanswered(diagrams=(before,)),
         )
 
     def _outputs(self, number: int) -> Slide:
         tree, is_regression = self.round(number).tree, self.run.data.is_regression
         leaves = list(islice((node for node in tree if node.is_leaf), LISTED_LEAVES))
-        lines = (
-            Line((node_name(leaf) or whereabouts(leaf), *self.sums(number, leaf), self.output_line(number, leaf)))
-            for leaf in leaves
-        )
+        lines = (Line((way_to(leaf), *self.sums(number, leaf), self.output_line(number, leaf))) for leaf in leaves)
         size = Message("rows.rows" if is_regression and self.reg_lambda is None else "quantity.cover")
         header = Message("prune.leaf"), Message("quantity.residuals"), size, ""
         table = Grid(header, (*lines, *left_out(tree.n_leaves - len(leaves))))
@@ -268,13 +269,12 @@ class Descent:
         if self.reg_lambda is None:  # it has had no step for its gains
             blocks = _general(self.ensemble.plan.words("rule")), *blocks, door_to_grow(number)
         diagram = diagram_of(tree, number)
-        hidden = replace(diagram, marks={"pending": [node for node in diagram.shown if tree[node].is_leaf]})
         return Slide(
             Message("ensemble.title_outputs" if self.reg_lambda is not None else "ensemble.title_fit"),
             blocks,
             (diagram,),
-            (self.run.table({**self._residuals_column(number), **self._outputs_column(number)}),),
-            unanswered=Unanswered(aside=(self.residuals_table(number),), diagrams=(hidden,)),
+            (self.run.table({**self._residuals_column(number), **self._outputs_column(number)}, tested_by=tree),),
+            unanswered=Unanswered(aside=(self.residuals_table(number),), diagrams=(_without_outputs(diagram),)),
         )
 
     def _added(self, number: int) -> Slide:
@@ -298,3 +298,7 @@ class Descent:
 
 def _general(rule: Message) -> Say:
     return Say(rule, "rule", general=True)
+
+
+def _without_outputs(diagram: Diagram) -> Diagram:
+    return replace(diagram, marks={"pending": [node for node in diagram.shown if diagram.tree[node].is_leaf]})

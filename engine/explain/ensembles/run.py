@@ -110,11 +110,14 @@ class Run:
         return Grid((Message("ensemble.round"), *self.errors), tuple(lines), caption=self.measure)
 
     def table(
-        self, columns: Columns, role: Role = "evidence", marked: Iterable[bool] = (), needed: Sequence[int] = ()
+        self, columns: Columns, role: Role = "evidence", marked: Iterable[bool] = (), tested_by: Tree | None = None
     ) -> Grid:
-        """The listed rows with further columns, the last being the step's own. A wide table shows the `needed`."""
+        """The listed rows with further columns, the last being the step's own. If wide, only what a tree tests."""
         rows, set_off = self.listed, list(marked)
-        attributes = list(range(len(rows.attributes))) if len(rows.attributes) + len(columns) <= COLUMNS else [*needed]
+        attributes = list(range(len(rows.attributes)))
+        if len(attributes) + len(columns) > COLUMNS:
+            tested = [tested_by[node].split.attribute for node in tested_by.inner[:3]] if tested_by else []
+            attributes = list(dict.fromkeys(tested))[: max(COLUMNS - len(columns), 1)]
         lines = (
             Line(
                 (*row_cells(rows, row, attributes), *own_weight(rows, row), *more),

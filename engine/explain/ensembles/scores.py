@@ -13,10 +13,10 @@ from ...learn.ensembles.formulas import boosted, probability
 from ...learn.recipe import TOLERANCE
 from ...messages import Message
 from ..blocks import Block, Equation, Grid, Inline, Label, Link, Say
-from ..names import label, node_name, whereabouts
+from ..names import label
 from ..terms import Symbol, Term, fine, given, omitted, result
 from ..working import WRITTEN_VALUES
-from .account import leaf_reached, tree_by_tree
+from .account import leaf_reached, tree_by_tree, way_to
 from .run import Run, in_round
 
 
@@ -73,7 +73,7 @@ class Scores:
         leaves = (leaf_reached(self.run, tree, values) for tree in ensemble.trees)
         so_far = list(accumulate((part.value for part in parts), initial=ensemble.start))[1:]
         lines = (
-            (node_name(leaf) or whereabouts(leaf), output, say, fine(score))
+            (way_to(leaf), output, say, fine(score))
             for leaf, (say, output), score in zip(leaves, factors, so_far, strict=True)
         )
         say_name: Inline = "α" if self.is_a_vote else Message("ensemble.setting.rate")
@@ -85,14 +85,10 @@ class Scores:
         if not (rows := next(iter(self.run.held_out), None)):
             offer = Link(Message("ensemble.hold_out"), action=("hold_out",))
             return [Say(Message("ensemble.training_flatters"), "rule"), Say(offer, "aside")]
-        errors = self.run.errors[rows]
+        errors, is_the_test = self.run.errors[rows], rows == Message("ensemble.test")
         best = int(np.flatnonzero(errors <= errors.min() * (1 + TOLERANCE))[0])
-        return [
-            Say(
-                Message("ensemble.best_round", rows=rows, number=best + 1, least=self.run.error(errors[best])),
-                "verdict",
-            )
-        ]
+        verdict = Message("ensemble.best_round", rows=rows, number=best + 1, least=self.run.error(errors[best]))
+        return [Say(verdict, "verdict"), *([Say(Message("ensemble.test_spent"), "aside")] if is_the_test else [])]
 
     def _say_and_output(self, number: int, output: float) -> tuple[Term, Term]:
         say = self.ensemble.rounds[number - 1].say

@@ -24,6 +24,7 @@ class Forest:
     trees: tuple[Tree, ...]
     draws: Ints
     """For each tree (down), how often its resample drew each row. Those that it missed are its test."""
+    was_counted: bool = False
 
     def ballot(self, tree: Tree, values: Floats) -> Floats:
         """For each row (down), one vote for a class, or a number."""
@@ -54,7 +55,9 @@ class Forest:
 
 def grow_forest(data: Dataset, plan: Plan, progress: OnProgress | None = None) -> Forest:
     """Every row is as likely to be drawn as any other. A weight that is not a count stays with its row."""
-    data, random = one_by_one(data, data.n_rows), np.random.default_rng(plan.seed)
+    random, was_counted = np.random.default_rng(plan.seed), data.has_counts
+    if was_counted:
+        data = replace(one_by_one(data, data.n_rows), row_numbers=np.arange(1, data.n_rows + 1))
     # Drawn first, so that one seed gives bagging and a forest the same resamples.
     resamples = np.sort(random.integers(len(data), size=(plan.rounds, len(data))))
     subset = (plan.subset or usual_subset(data)) if "subset" in plan.settings else None
@@ -63,7 +66,8 @@ def grow_forest(data: Dataset, plan: Plan, progress: OnProgress | None = None) -
         trees.append(_grown(data.take(rows), plan, subset, random))
         if progress:
             progress(len(trees) / plan.rounds)
-    return Forest(plan, data, tuple(trees), np.array([np.bincount(rows, minlength=len(data)) for rows in resamples]))
+    draws = np.array([np.bincount(rows, minlength=len(data)) for rows in resamples])
+    return Forest(plan, data, tuple(trees), draws, was_counted)
 
 
 def usual_subset(data: Dataset) -> int:

@@ -42,10 +42,10 @@ def grow_gradient(data: Dataset, plan: Plan, positive: int, progress: OnProgress
             tree = with_most_leaves(tree, plan.max_leaves)
 
         leaves = leaves_of(tree, tree.seen.values)
-        in_leaves = (np.bincount(leaves, data.weights * each, len(tree.stop)) for each in (residuals, covers))
-        pulls, covered = (tree.sum_over_leaves(each.astype(float)) for each in in_leaves)
-        with np.errstate(invalid="ignore"):  # the nodes that were cut off hold no rows
-            outputs = np.nan_to_num(leaf_output(pulls, covered, recipe.habits.reg_lambda))
+        covered = tree.sum_over_leaves(np.bincount(leaves, data.weights * covers, len(tree.stop)).astype(float))
+        pulls = tree.summary.weight * tree.summary.mean
+        with np.errstate(invalid="ignore", divide="ignore"):  # the nodes that were cut off hold no rows
+            outputs = np.where(covered > 0, leaf_output(pulls, covered, recipe.habits.reg_lambda), 0)
         is_mean = data.is_regression and not recipe.criterion.adds_up
         tree, pruning = replace(tree, in_ensemble=True, outputs=None if is_mean else outputs), None
         if plan.gamma and "gamma" in plan.settings:
