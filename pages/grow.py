@@ -13,9 +13,14 @@ from pages.common.state import queued, say
 from pages.common.toolbar import bar, row, show_toolbar, table_picker
 
 
+def leave_round() -> None:
+    state.update_view("grow", round=None)
+    go_to("ensembles")
+
+
 def show_round(number: int) -> None:
     with row():
-        st.button(say("ensemble.back"), on_click=queued(go_to, "ensembles"), icon=":material/arrow_back:")
+        st.button(say("ensemble.back"), on_click=queued(leave_round), icon=":material/arrow_back:")
         number = min(number, account(state.study()).run.n_rounds)
         st.markdown(say("ensemble.in_grow", name=state.lesson().ensemble.words("name"), number=number), width="content")
         st.button(say("ensemble.single_tree"), on_click=queued(state.update_view, "grow", round=None), type="tertiary")

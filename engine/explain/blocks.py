@@ -1,7 +1,7 @@
 """What an explanation is made of. Renderers add the language, the notation and the rounding."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from ..learn.tree import Tree
@@ -130,6 +130,17 @@ class Grid:
     """Whether it only lists rows of the learner's table, which paper has printed already."""
     spare_columns: tuple[int, ...] = ()
     """Those that a screen shows only when asked."""
+
+    def without_spare_columns(self) -> "Grid":
+        kept = [place for place in range(len(self.header)) if place not in self.spare_columns]
+
+        def narrowed(line: Line) -> Line:
+            is_whole = len(line.cells) == len(self.header)
+            return replace(line, cells=tuple(line.cells[place] for place in kept)) if is_whole else line
+
+        marked = kept.index(self.marked_column) if self.marked_column in kept else None
+        header, lines = narrowed(Line(self.header)).cells, tuple(map(narrowed, self.lines))
+        return replace(self, header=header, lines=lines, marked_column=marked, spare_columns=())
 
 
 @dataclass(frozen=True)

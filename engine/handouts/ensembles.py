@@ -20,7 +20,7 @@ from ..explain.row_tables import WHOLE_TABLE
 from ..explain.terms import Symbol, given
 from ..learn.ensembles.forest import usual_subset
 from ..learn.ensembles.growing import grown_trees
-from ..learn.tree import Node, Tree
+from ..learn.tree import Tree
 from ..messages import Message, Refusal
 from .exercise import printed_rows
 from .solution import on_paper, said_once
@@ -102,7 +102,8 @@ def _search(tree: Tree) -> Iterator[Block]:
     growth = Growth(tree)
     contest, attributes, winner = growth.contest(0), growth.attributes_at(tree.root), tree.root.split.attribute
     if len(attributes) > 1:
-        yield replace(ranking_grid(contest, dict.fromkeys(attributes)), caption=Message("ensemble.at_the_root"))
+        ranking = ranking_grid(contest, dict.fromkeys(attributes)).without_spare_columns()
+        yield replace(ranking, caption=Message("ensemble.at_the_root"))
     if options := contest.options(winner):
         yield replace(
             options_grid(contest, working_of(contest, winner), options), caption=tree.data.attributes[winner].name
@@ -110,9 +111,12 @@ def _search(tree: Tree) -> Iterator[Block]:
 
 
 def _rules(account: Account) -> Iterator[Message]:
-    tree = account.run.ensemble.trees[0]
-    yield account.run.ensemble.plan.words("rule", measure=tree.recipe.criterion.words("name_lower"))
+    plan, recipe = account.run.ensemble.plan, account.run.ensemble.trees[0].recipe
+    yield plan.words("rule", measure=recipe.criterion.words("name_lower"))
     yield Message("ensemble.sheet_tests")
+    yield Message("ensemble.sheet_any_gain" if recipe.split_on_zero_gain else "ensemble.sheet_some_gain")
+    if plan.max_leaves and "max_leaves" in plan.settings:
+        yield Message("ensemble.sheet_best_first", most=plan.max_leaves)
     if account.run.data.has_gaps:
         yield Message("ensemble.sheet_gaps" if isinstance(account, Resampling) else "ensemble.gaps_filled")
     meanings = ["out_of_bag_rmse" if account.run.data.is_regression else "out_of_bag_error"]
@@ -157,15 +161,9 @@ def _draws(account: Resampling, number: int) -> Iterator[Part]:
     if tree.drawn is not None and tree.depth:
         growth = Growth(tree)
         lines = (
-            Line((_way_to(node), tuple(tree.data.attributes[at].name for at in growth.attributes_at(node))))
-            for node in map(tree.__getitem__, tree.inner)
+            Line((place, tuple(tree.data.attributes[at].name for at in growth.attributes_at(tree[node]))))
+            for place, node in enumerate(tree.inner, 1)
         )
-        yield Grid((Message("ensemble.node"), Message("ensemble.attributes_drawn")), tuple(lines))
-
-
-def _way_to(node: Node) -> Inline:
-    """By the branches' places, since their tests are answers."""
-    way: Inline = Message("test.root")
-    for branch in node.path:
-        way = Message("test.then", before=way, after=Message("ensemble.right" if branch else "ensemble.left"))
-    return way
+        # By number, since a node's tests, and even its side, are answers.
+        header = Message("ensemble.sheet_split"), Message("ensemble.attributes_drawn")
+        yield Grid(header, tuple(lines), caption=Message("ensemble.sheet_split_order"))

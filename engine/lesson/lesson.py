@@ -147,7 +147,8 @@ class Lesson(Settings):
             implied["steps"] = {page: step for page, step in self.steps.items() if page not in ("tree", "classify")}
         if "ensemble" in changed and changes["ensemble"].kind != self.ensemble.kind:
             implied["steps"] = self.steps | {"ensembles": 0}
-        if self.board == "round" and changed & {"page", "table"}:  # Grow goes back to the single tree
+        # A round stays open between Grow and Ensembles, so that the browser's Back and Forward find it.
+        if self.views.grow.round and ("table" in changed or changes.get("page", "grow") not in ("grow", "ensembles")):
             implied["views"] = self.with_view("grow", round=None).views
         if "pruner" in changed:
             implied["steps"] = self.steps | {"prune": 0}

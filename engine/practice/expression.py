@@ -18,6 +18,7 @@ FUNCTIONS: dict[str, Callable[[float], float]] = {
     "lg": math.log10,
     "ln": math.log,
     "sqrt": math.sqrt,
+    "exp": math.exp,
 }
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,3})?"
 TOKEN = re.compile(rf"{'|'.join(FUNCTIONS)}|max|{NUMBER}|[a-wyz]+|\S")
@@ -100,7 +101,7 @@ class _Reader:
 
     def product(self) -> float:
         value = self.factor()
-        while (sign := self.takes("*", "/")) or self.waiting[-1] in ("(", "max", *FUNCTIONS):
+        while (sign := self.takes("*", "/")) or self.waiting[-1] in ("(", "max", "e", *FUNCTIONS):
             other = self.factor()
             # 0 log 0 counts as 0.
             value = value / other if sign == "/" else value * other if value and other else 0.0
@@ -120,11 +121,13 @@ class _Reader:
         return value
 
     def atom(self) -> float:
+        if self.takes("e"):
+            return math.e
         if self.takes("max"):
             return max(self.bracketed(most=LONGEST))
         if name := self.takes(*FUNCTIONS):
             argument, *base = self.bracketed(most=1 + (name == "log")) if self.waiting[-1] == "(" else [self.fraction()]
-            if argument == 0 and name != "sqrt":
+            if argument == 0 and name not in ("sqrt", "exp"):
                 return -math.inf
             return math.log(argument, base[0]) if base else FUNCTIONS[name](argument)
         return self.bracketed(most=1)[0] if self.waiting[-1] == "(" else self.number()

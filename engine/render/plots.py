@@ -27,7 +27,7 @@ def plot_svg(plot: Plot, style: Style) -> str:
         svg_text(LEFT + width / 2, floor + 35, write.inline(plot.x_title)),
         svg_text(4, 13, write.inline(plot.y_title), "start"),
         *(svg_text(at(x, 0)[0], floor + 17, f"{x:g}") for x in plot.x_ticks),
-        *(svg_text(LEFT - 7, at(0, y)[1] + 5, f"{y:.3g}", "end") for y in plot.y_ticks),
+        *(svg_text(LEFT - 7, at(0, y)[1] + 5, f"{y:g}", "end") for y in plot.y_ticks),
     ]
     for trace, (colour, dashes, _) in zip(plot.traces, cycle(LOOKS)):
         points = list(map(at, trace.x, trace.y))
@@ -64,7 +64,7 @@ def plot_tikz(plot: Plot, write: LatexWriter) -> str:
         rf"\draw[gray] (0,{height + 0.2}) node[above,text=black] {{{write.inline(plot.y_title)}}}"
         rf" |- ({width + 0.2},0) node[right,text=black] {{{write.inline(plot.x_title)}}};",
         *(rf"\node[below] at {point(x, 0)} {{{write.figure(f'{x:g}')}}};" for x in plot.x_ticks),
-        *(rf"\node[left] at {point(0, y)} {{{write.figure(f'{y:.3g}')}}};" for y in plot.y_ticks),
+        *(rf"\node[left] at {point(0, y)} {{{write.figure(f'{y:g}')}}};" for y in plot.y_ticks),
     ]
     for place, (trace, (*_, look)) in enumerate(zip(plot.traces, cycle(LOOKS))):
         if trace.shaded:

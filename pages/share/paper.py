@@ -44,6 +44,8 @@ def show_paper(controls: Any, preview: Any) -> None:
         view = view_picker("share", ["solution", "worksheet", "quiz"] if has_questions else ["solution", "worksheet"])
         if has_questions:  # it speaks of a table and of growing
             st.caption(say(f"share.{view}_help"))
+        elif state.lesson().is_on_the_ensemble:
+            st.caption(say("ensemble.share_single"))
         if picks := view != "solution" and has_questions:
             with preview:
                 show_question_picker()

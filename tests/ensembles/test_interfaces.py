@@ -78,6 +78,7 @@ def test_a_link_leads_to_a_step_of_a_rounds_tree():
     linked = open_link(dict(parse_qsl(link_query(lesson))), "grow")
     assert (linked.ensemble, linked.views.grow.round, linked.steps) == (lesson.ensemble, 3, {"round": 4})
     assert linked.revised(page="prune").views.grow.round is None
+    assert linked.revised(page="ensembles").revised(page="grow").views.grow.round == 3
 
 
 def test_the_library_keeps_the_callers_classes():

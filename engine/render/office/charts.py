@@ -69,7 +69,7 @@ def _traces(plot: Plot, area: Area, axes: Area, size: float, write: RunWriter) -
             shapes.append(Path(((axes.left, key + line / 2), (axes.left + 2 * size, key + line / 2)), pen))
             shapes.append(label(write.runs(trace.name), size, (beside.left, key), beside, "l"))
             key += line
-    across, up = {at(x, 0)[0]: f"{x:g}" for x in plot.x_ticks}, {at(0, y)[1]: f"{y:.3g}" for y in plot.y_ticks}
+    across, up = {at(x, 0)[0]: f"{x:g}" for x in plot.x_ticks}, {at(0, y)[1]: f"{y:g}" for y in plot.y_ticks}
     return [*grounds, *shapes, *_ticks(across, up, area, axes, size)]
 
 

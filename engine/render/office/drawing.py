@@ -63,8 +63,13 @@ class Box:
 
     @property
     def is_one_line(self) -> bool:
-        """It is then kept from wrapping, as it would for a reader who lacks our font and gets a wider one."""
-        return len(self.paragraphs) == 1 and self.area.height < 1.5 * LEADING * self.paragraphs[0][1]
+        """It is then kept from wrapping, as it would for a reader who lacks our font and gets a wider one.
+
+        Text in a frame may wrap, since running out of the frame looks worse.
+        """
+        return (
+            len(self.paragraphs) == 1 and not self.margin and self.area.height < 1.5 * LEADING * self.paragraphs[0][1]
+        )
 
 
 @dataclass(frozen=True)

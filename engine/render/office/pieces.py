@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
-from ...explain.blocks import Beside, Block, Curve, Diagram, Equation, Grid, Inline, Line, Plot, Say, Sorting, Strip
+from ...explain.blocks import Beside, Block, Curve, Diagram, Equation, Grid, Inline, Plot, Say, Sorting, Strip
 from ...messages import Message
 from ..style import Style
 from ..writer import Writer
@@ -91,7 +91,7 @@ class Compositor:
             case Equation():
                 return self.equation(block, self.room.width)
             case Grid():
-                return self.grid(_without_spare_columns(block))
+                return self.grid(block.without_spare_columns())
             case Beside():
                 return self.beside(block.blocks)
         return [Piece((self.figure(block, Area(0, 0, *self._extent(block))),))]
@@ -215,15 +215,3 @@ class Compositor:
 
 def _result_of(cell: Inline) -> Inline:
     return cell.result if isinstance(cell, Equation) else cell
-
-
-def _without_spare_columns(grid: Grid) -> Grid:
-    kept = [place for place in range(len(grid.header)) if place not in grid.spare_columns]
-
-    def narrowed(line: Line) -> Line:
-        is_whole = len(line.cells) == len(grid.header)
-        return replace(line, cells=tuple(line.cells[place] for place in kept)) if is_whole else line
-
-    marked = kept.index(grid.marked_column) if grid.marked_column in kept else None
-    header = narrowed(Line(grid.header)).cells
-    return replace(grid, header=header, lines=tuple(map(narrowed, grid.lines)), marked_column=marked, spare_columns=())
