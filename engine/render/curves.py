@@ -44,7 +44,7 @@ def curve_svg(curve: Curve, style: Style) -> str:
     for place, words in curve.marks:
         parts.append(f'<circle cx="{x[place]:.1f}" cy="{y[place]:.1f}" r="5" fill="{PALETTE[5]}"/>')
         parts.append(svg_text(x[place], y[place] - 9, write.inline(words)))
-    return f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" font-size="13" fill="currentColor" role="img">{"".join(parts)}</svg>'
+    return f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" font-size="13" fill="currentColor">{"".join(parts)}</svg>'
 
 
 def scaled_points(curve: Curve, across: tuple[float, float], up: tuple[float, float]) -> tuple[list[float], ...]:

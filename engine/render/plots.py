@@ -47,7 +47,7 @@ def plot_svg(plot: Plot, style: Style) -> str:
                 radius = 6 if place == trace.marked else 2.8
                 parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{colour}"/>')
     box = f"0 0 {LEFT + width + RIGHT} {floor + BOTTOM + 18 * len(named)}"
-    return f'<svg viewBox="{box}" font-size="14" fill="currentColor" role="img">{"".join(parts)}</svg>'
+    return f'<svg viewBox="{box}" font-size="14" fill="currentColor">{"".join(parts)}</svg>'
 
 
 def plot_tikz(plot: Plot, write: LatexWriter) -> str:

@@ -13,5 +13,15 @@ function nameUploadButtons() {
   }
 }
 
-nameUploadButtons();
-new MutationObserver(nameUploadButtons).observe(document.body, { childList: true, subtree: true });
+// The drawer's list has other things between itself and its items, which a screen reader cannot follow.
+function unlistDrawer() {
+  for (const part of document.querySelectorAll("[data-testid=stSidebarNavItems], [data-testid=stSidebarNavItems] li")) part.role = "none";
+}
+
+function helpScreenReaders() {
+  nameUploadButtons();
+  unlistDrawer();
+}
+
+helpScreenReaders();
+new MutationObserver(helpScreenReaders).observe(document.body, { childList: true, subtree: true });
