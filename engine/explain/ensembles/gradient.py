@@ -240,7 +240,7 @@ class Descent:
 
         def line(node: Node) -> Line:
             gain = Contrasted(float(full.gain[node.index]), gamma, fine=True)
-            outcome = Message("ensemble.held_by_one_below")
+            outcome = Message("ensemble.held_by_one_below" if gain.value < gamma else "ensemble.keep")
             if node.index in actions:
                 outcome = Message(f"ensemble.{actions[node.index]}", gamma=given(gamma))
             return Line((way_to(node), test_name(full.data, node.split), gain, outcome))
@@ -256,6 +256,7 @@ class Descent:
             (_general(self._gamma_rule), table, Say(outcome, "verdict")),
             (replace(before, marks=marks),),
             unanswered=Unanswered(diagrams=(before,)),
+            (self.residuals_table(number),),
         )
 
     def _outputs(self, number: int) -> Slide:
