@@ -360,6 +360,8 @@ class Deck(Protocol):
 
     def step_of(self, node: int) -> int | None:
         """Where a click on a node leads."""
+        return None
 
     def section(self, step: int) -> range:
         """The steps that are about the same node."""
+        return range(step, step + 1)

@@ -12,7 +12,7 @@ from ..learn.recipe import TOLERANCE, Habits, Recipe
 from ..learn.search.contest import Contest
 from ..learn.splits import Kind, Split
 from ..messages import Message
-from .blocks import Beside, Block, Contrasted, Grid, Inline, Line, Link, Say, Slide, Unanswered
+from .blocks import Beside, Block, Contrasted, Deck, Grid, Inline, Line, Link, Say, Slide, Unanswered
 from .grow.candidate import arithmetic
 from .grow.choice import PICTURED, SMALL_PICTURE_DOTS, deciding_name, deciding_score
 from .grow.leaf import tally_blocks
@@ -43,7 +43,7 @@ class Standing(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class CountedSteps:
+class CountedSteps(Deck):
     data: Dataset
     recipe: Recipe
     """Its criterion comes first."""
@@ -88,9 +88,6 @@ class CountedSteps:
 
     def __len__(self) -> int:
         return len(self.criteria) * self._stride + bool(self.splits)
-
-    def step_of(self, node: int) -> int | None:
-        return None
 
     def section(self, step: int) -> range:
         start = step - step % self._stride

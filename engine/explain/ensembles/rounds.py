@@ -13,7 +13,7 @@ from ...learn.ensembles.plan import Kind
 from ...learn.recipe import TOLERANCE
 from ...learn.tree import leading
 from ...messages import Message
-from ..blocks import Grid, Inline, Line, Link, Say, Slide, Unanswered
+from ..blocks import Deck, Grid, Inline, Line, Link, Say, Slide, Unanswered
 from ..names import cell, label, some_of
 from ..row_tables import LISTED_COLUMNS
 from ..terms import fine
@@ -38,7 +38,7 @@ def account_of(run: Run) -> Account:
 
 
 @dataclass(frozen=True, eq=False)
-class Rounds:
+class Rounds(Deck):
     account: Account
     row: Floats
     """The values of the row to classify, in one column."""
@@ -69,9 +69,6 @@ class Rounds:
     def section(self, step: int) -> range:
         number = self.round_at(step)
         return self.steps_of(number) if number else range(step, step + 1)
-
-    def step_of(self, node: int) -> None:
-        """Each tree numbers its own nodes, so a click on one leads nowhere."""
 
     def __getitem__(self, step: int) -> Slide:
         if not 0 <= step < len(self):

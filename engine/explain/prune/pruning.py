@@ -13,7 +13,7 @@ from ...learn.prune.pruning import Pruner, Pruning
 from ...learn.prune.steps import apply
 from ...learn.tree import Node, Tree
 from ...messages import Message
-from ..blocks import Block, Diagram, Grid, Link, Say, Slide, Unanswered
+from ..blocks import Block, Deck, Diagram, Grid, Link, Say, Slide, Unanswered
 from ..folding import around_node
 from ..names import whereabouts
 from ..sorting import node_picture, pruning_picture
@@ -24,7 +24,7 @@ from .weakest_link import alpha_blocks
 
 
 @dataclass(frozen=True, eq=False)
-class PruningSteps:
+class PruningSteps(Deck):
     pruning: Pruning
     test: Dataset | None = None
     in_place_of: Pruner | None = None
@@ -59,9 +59,6 @@ class PruningSteps:
 
     def __len__(self) -> int:
         return self.n_decisions + 2
-
-    def section(self, step: int) -> range:
-        return range(step, step + 1)
 
     def step_of(self, node: int) -> int | None:
         if not self.in_rounds:

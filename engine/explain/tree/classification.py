@@ -15,7 +15,7 @@ from ...learn.search.surrogates import ask_surrogates
 from ...learn.splits import Kind, Split
 from ...learn.tree import Node, Tree
 from ...messages import Message
-from ..blocks import Block, Diagram, Equation, Grid, Inline, Line, Link, Role, Say, Share, Slide, Unanswered
+from ..blocks import Block, Deck, Diagram, Equation, Grid, Inline, Line, Link, Role, Say, Share, Slide, Unanswered
 from ..folding import visible
 from ..grow.gaps import surrogate_blocks
 from ..names import branch_label, cell, condition, label, labels, leading_classes, prediction, some_of, whereabouts
@@ -30,7 +30,7 @@ LISTED_VALUES = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Classification:
+class Classification(Deck):
     tree: Tree
     values: Floats
     """One for each attribute, encoded as in `Dataset.values`."""
@@ -72,9 +72,6 @@ class Classification:
 
     def __len__(self) -> int:
         return len(self.tests) + 1
-
-    def section(self, step: int) -> range:
-        return range(step, step + 1)
 
     def step_of(self, node: int) -> int | None:
         return self._step_at.get(node, len(self.tests)) if node in self.weights else None

@@ -11,7 +11,7 @@ from ...learn.evaluate import Evaluation
 from ...learn.measures import Outcomes, f1_of_counts, harmonic_mean, share_of_hits
 from ...learn.tree import Tree
 from ...messages import Message
-from ..blocks import Block, Diagram, Equation, Grid, Inline, Label, Line, Say, Slide
+from ..blocks import Block, Deck, Diagram, Equation, Grid, Inline, Label, Line, Say, Slide
 from ..folding import visible
 from ..names import label, labels
 from ..terms import Symbol, Term, count, result
@@ -59,7 +59,7 @@ def by_class_grid(evaluation: Evaluation) -> Grid:
 
 
 @dataclass(frozen=True, eq=False)
-class ClassSteps:
+class ClassSteps(Deck):
     """What the decks on a tree's scores share: some rows, and the class that counts as positive."""
 
     tree: Tree
@@ -72,18 +72,12 @@ class ClassSteps:
     def label(self) -> Label:
         return label(self.evaluation.data, self.positive)
 
-    def section(self, step: int) -> range:
-        return range(step, step + 1)
-
 
 class Measures(ClassSteps):
     """The steps: the four counts, each measure and, for more than two classes, their means."""
 
     def __len__(self) -> int:
         return 1 + len(MEASURES) + (len(self.evaluation.data.classes) > 2)
-
-    def step_of(self, node: int) -> int | None:
-        return None
 
     @cached_property
     def outcomes(self) -> Outcomes:

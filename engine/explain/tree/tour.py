@@ -7,7 +7,7 @@ from ...learn.search.contest import Contest
 from ...learn.stopping import Stop
 from ...learn.tree import Node
 from ...messages import Message
-from ..blocks import Block, Diagram, Equation, Grid, Link, Say, Slide, Unanswered
+from ..blocks import Block, Deck, Diagram, Equation, Grid, Link, Say, Slide, Unanswered
 from ..folding import visible
 from ..grow.candidate import arithmetic, working_of
 from ..grow.choice import verdict
@@ -19,16 +19,13 @@ from ..working import AsSent, Working, node_impurity
 
 
 @dataclass(frozen=True, eq=False)
-class Tour:
+class Tour(Deck):
     growth: Growth
     unfolded: tuple[int, ...] = ()
     """The nodes of a large tree that the learner has opened."""
 
     def __len__(self) -> int:
         return len(self.growth.order)
-
-    def section(self, step: int) -> range:
-        return range(step, step + 1)
 
     def step_of(self, node: int) -> int | None:
         return int(self.growth.place[node])
