@@ -255,8 +255,8 @@ class Descent:
             Message("ensemble.title_prune"),
             (_general(self._gamma_rule), table, Say(outcome, "verdict")),
             (replace(before, marks=marks),),
-            unanswered=Unanswered(diagrams=(before,)),
             (self.residuals_table(number),),
+            unanswered=Unanswered(diagrams=(before,)),
         )
 
     def _outputs(self, number: int) -> Slide:
