@@ -113,7 +113,7 @@ def test_the_cut_starts_away_from_the_best_and_the_gain_follows_it(learner):
     [("predicts a number", "lihang_regression"), ("Practise", "/practice"), ("own table", "/data")],
 )
 def test_the_last_screen_leads_on(learner, door, destination):
-    page = learner.open("learn?chapter=forests")
+    page = learner.open("learn?chapter=boosting")
     page.locator(".ct-screens button").last.click()
     page.get_by_role("button", name=door).click()
     expect(page).to_have_url(re.compile(destination))
