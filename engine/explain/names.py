@@ -38,10 +38,8 @@ def labels(data: Dataset) -> tuple[Label, ...]:
 
 def leading_classes(tree: Tree, shares: Floats) -> tuple[Label, ...]:
     """More than one if they tie."""
-    return tuple(
-        label(tree.data, index)
-        for index in leading(shares[: tree.answerable], tree.recipe.tolerance).nonzero()[0].tolist()
-    )
+    leads = leading(shares[: tree.answerable], tree.recipe.tolerance)
+    return tuple(label(tree.data, index) for index in leads.nonzero()[0].tolist())
 
 
 def datum(data: Dataset, value: float) -> Term:
@@ -136,12 +134,8 @@ def has_value(column: Column, category: int, negated: bool = False) -> Message:
 def test_name(data: Dataset, split: Split) -> Inline:
     """The attribute, with its threshold or subset if it has to be told from others."""
     column = data.attributes[split.attribute]
-    if (
-        split.kind in (Kind.MULTIWAY, Kind.NONE)
-        or len(split.sides) == 2
-        or column.has_two_values
-        or split.n_branches(data) > 2
-    ):
+    has_two_values = len(split.sides) == 2 or column.has_two_values
+    if split.kind in (Kind.MULTIWAY, Kind.NONE) or has_two_values or split.n_branches(data) > 2:
         return column.name
     smaller = int(split.kind == Kind.SUBSET and len(split.categories(1)) < len(split.categories(0)))
     return condition(data, split, smaller)

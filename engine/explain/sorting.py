@@ -40,7 +40,7 @@ def trial_picture(working: Working, scored: bool = True, most_dots: int = MOST_D
     crowd = Crowd(working.node, working.rows, most_dots)
     dots = _dots(working, most_dots)
     left_behind = tuple(dot for dot in dots if dot.rows.branch == UNKNOWN)
-    name = working.node.tree.data.attributes[working.split.attribute].name
+    name = working.column.name
     title = Message("picture.unknown", attribute=name, count=count(working.unknown_weight))
     top = Tray(title if working.unknown_weight else name, left_behind, count(working.known.weight[0]))
     return _with_branches(top, working, crowd, dots, scored)
@@ -49,7 +49,7 @@ def trial_picture(working: Working, scored: bool = True, most_dots: int = MOST_D
 def sent_picture(node: Node, rows: Rows) -> Sorting:
     """The node's own test, with each row where the tree sent it, whole or in parts."""
     crowd, parts = Crowd(node, rows), step_down(node.tree, node.tree.seen.values, rows)
-    working, top = AsSent(node, rows, node.split), node.tree.data.attributes[node.split.attribute].name
+    working, top = AsSent(node, rows, node.split), node.column.name
     dots = crowd.dots(_in_trays(working, parts.node - node.children[0].index), parts)
     return _with_branches(Tray(top, (), count(node.weight)), working, crowd, dots, scored=False)
 
@@ -81,7 +81,7 @@ def strip_of(working: Working, score: Term) -> Strip:
     """For a test that has `cuts`, whose `score` is then known at each."""
     assert working.cuts and working.threshold
     data = working.node.tree.seen
-    column = data.attributes[working.split.attribute]
+    column = working.column
     numbers, rows = data.values[working.split.attribute], working.rows.row[_order(working)]
     rows = rows[: np.count_nonzero(working.branch != UNKNOWN)]
     ordered, ends = numbers[rows], np.append(0, data.copies[rows].cumsum())

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from propcache.api import cached_property
 
-from ..data.dataset import Floats, Ints
+from ..data.dataset import Column, Floats, Ints
 from ..learn import criteria, j48
 from ..learn.criteria import Criterion, total
 from ..learn.fast.packed import Splits
@@ -143,6 +143,10 @@ class Working:
         return self.scored_by or self.node.tree.recipe.criterion
 
     @property
+    def column(self) -> Column:
+        return self.node.tree.data.attributes[self.split.attribute]
+
+    @property
     def base(self) -> criteria.LogBase:
         return self.node.tree.recipe.log_base
 
@@ -183,14 +187,13 @@ class Working:
         return list(map(int, self.table.weight.nonzero()[0]))
 
     def symbol(self, quantity: str) -> Symbol:
-        return Symbol(quantity, node_name(self.node), self.node.tree.data.attributes[self.split.attribute].name)
+        return Symbol(quantity, node_name(self.node), self.column.name)
 
     @cached_property
     def threshold(self) -> Movable | None:
-        column = self.node.tree.data.attributes[self.split.attribute]
         if self.cuts is None:
             return None
-        return Movable(cut(self.split, column), tuple(cut(each, column) for each in self.cuts.splits))
+        return Movable(cut(self.split, self.column), tuple(cut(each, self.column) for each in self.cuts.splits))
 
     def branch_name(self, branch: int) -> Inline:
         """What stands on its edge."""
@@ -306,11 +309,8 @@ class Working:
         cells = [self.class_count(branch, label) for branch, label in np.argwhere(filled.T).tolist()]
         joint = Equation(self.symbol("joint_entropy"), _long_entropy(cells, self.base))
         marginal = Equation(self.symbol("marginal_entropy"), _long_entropy(list(map(self.size, self.taken)), self.base))
-        return (
-            joint,
-            marginal,
-            Equation(self.symbol(self.criterion.after), joint.result - marginal.result, in_symbols=True),
-        )
+        after = Equation(self.symbol(self.criterion.after), joint.result - marginal.result, in_symbols=True)
+        return joint, marginal, after
 
     def expected(self) -> Floats:
         """The class × branch counts of a test that has nothing to do with the class."""

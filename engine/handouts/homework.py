@@ -129,14 +129,8 @@ def variant(study: Study, seed: int) -> Study:
     if lesson.row is not None:
         row = _with_bins_named(study) if is_small(model) else _mixed_row(table)
     fresh = Lesson(table=table).with_settings(lesson.settings)
-    return Study(
-        replace(
-            fresh,
-            choices=replace(choices_for(table), validation_share=held_out, seed=seed),
-            recipe=replace(lesson.recipe, picks=(), by_hand=False),
-            row=row,
-        )
-    )
+    choices = replace(choices_for(table), validation_share=held_out, seed=seed)
+    return Study(replace(fresh, choices=choices, recipe=replace(lesson.recipe, picks=(), by_hand=False), row=row))
 
 
 def _seeds(first: int, variants: int) -> range:

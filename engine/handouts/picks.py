@@ -86,9 +86,7 @@ def _in_force(tree: Tree) -> Iterator[tuple[Node, Pick]]:
         if (node := tree.find(pick.path)) is None:
             continue
         has_a_test = node.split.kind != Kind.NONE and node.stop != Stop.UNDECIDED
-        if _is_a_chosen_leaf(node) or (
-            has_a_test and tree.data.attributes[node.split.attribute].name == pick.attribute
-        ):
+        if _is_a_chosen_leaf(node) or (has_a_test and node.column.name == pick.attribute):
             yield node, pick
 
 
@@ -117,8 +115,7 @@ def _decision(picked: Picked) -> Message:
         return Message("given.make_labelled_leaf", answer=prediction(node))
     if picked.kind == "leaf":
         return Message("export.given_leaf")
-    name = node.tree.data.attributes[node.split.attribute].name
-    test = name if picked.kind == "tied_attribute" else _in_full(node.tree, node.split)
+    test = node.column.name if picked.kind == "tied_attribute" else _in_full(node.tree, node.split)
     return Message("export.given_test" if picked.kind == "test" else "export.given_tie", test=test)
 
 

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
 from propcache.api import cached_property
 
-from ..data.dataset import Bools, Dataset, Floats, Ints
+from ..data.dataset import Bools, Column, Dataset, Floats, Ints
 from .criteria import weighted
 from .fast.packed import Splits
 from .fast.routing import Children
 from .recipe import Recipe
 from .rows import Summary
 from .search.surrogates import Surrogates
-from .splits import Split
+from .splits import Kind, Split
 from .stopping import Stop
 
 Result = TypeVar("Result")
@@ -215,10 +216,7 @@ class Tree:
         return node
 
     def at(self, path: tuple[int, ...]) -> "Node":
-        node = self.root
-        for branch in path:
-            node = node.children[branch]
-        return node
+        return reduce(lambda node, branch: node.children[branch], path, self.root)
 
 
 def leading(shares: Floats, tolerance: float) -> Bools:
@@ -274,6 +272,11 @@ class Node:
         return self.tree.splits[int(self.tree.split_of[self.index])]
 
     @property
+    def column(self) -> Column:
+        """What its `split` asks about."""
+        return self.tree.data.attributes[self.split.attribute]
+
+    @property
     def was_raised(self) -> bool:
         """Whether it is in a subtree that pruning has moved up, so that its test was chosen on other rows."""
         return any(self.tree.split_of[above.index] != above.index for above in self.lineage)
@@ -324,8 +327,10 @@ class Node:
     def prediction(self) -> str | float:
         return self.output if self.tree.data.is_regression else self.tree.data.classes[self.label]
 
-    def is_below_a_test_of(self, attribute: int) -> bool:
-        return any(above.split.attribute == attribute for above in self.lineage[:-1])
+    def cuts_again(self, split: Split) -> bool:
+        """Whether that is a cut of a number that has been tested above."""
+        tested = (above.split.attribute for above in self.lineage[:-1])
+        return split.kind == Kind.THRESHOLD and split.attribute in tested
 
     def descendants(self) -> Iterator["Node"]:
         """This node and all below it, depth-first."""

@@ -11,9 +11,8 @@ from ..explain.names import labels, score, test_name
 from ..explain.row_tables import rows_grid
 from ..explain.terms import given
 from ..learn.search.contest import Contest
-from ..learn.splits import Kind
 from ..learn.stopping import Stop
-from ..learn.tree import Node, leading
+from ..learn.tree import leading
 from ..messages import Message
 from .calculation import Goal, lines_for
 from .marking import ChoiceAnswer, Mark, named, saying
@@ -22,16 +21,9 @@ from .question import Blocks, Question
 MOST_OPTIONS = 6
 
 
-def contenders(contest: Contest) -> list[int]:
-    """The attributes that can split the node: the winner, and then by gain."""
-    candidates, winner = contest.candidates, contest.node.split.attribute
-    usable = (attribute for attribute, candidate in enumerate(candidates) if not np.isnan(candidate.gain))
-    return sorted(usable, key=lambda attribute: (attribute != winner, -candidates[attribute].gain))
-
-
 def winner_question(contest: Contest, most_options: int = MOST_OPTIONS) -> Question:
     node, recipe, data = contest.node, contest.node.tree.recipe, contest.node.tree.data
-    everyone = contenders(contest)
+    everyone = contest.contenders
     listed = sorted(everyone[:most_options])
     workings = {attribute: working_of(contest, attribute) for attribute in listed}
     # With missing values or a penalty, only the gains can be compared, whatever the books list.
@@ -55,7 +47,7 @@ def winner_question(contest: Contest, most_options: int = MOST_OPTIONS) -> Quest
             "highest_impurity": goals == ["after"] and np.isclose(deciding[attribute], max(deciding.values())),
             "lowest_gain": goals == ["gain"] and np.isclose(deciding[attribute], min(deciding.values())),
             "gain_decides": len(goals) > 1 and candidate.gain >= max(contest.candidates[at].gain for at in everyone),
-            "number_once": _is_tested_again(node) and attribute == runner_up,
+            "number_once": node.cuts_again(node.split) and attribute == runner_up,
         }
         found = [name for name, fits in slips.items() if fits]
         if len(found) == 1:
@@ -66,13 +58,8 @@ def winner_question(contest: Contest, most_options: int = MOST_OPTIONS) -> Quest
         others = (value for at, value in deciding.items() if not np.isclose(value, deciding[attribute], 1e-9, 0))
         nearest = min(others, key=lambda value: abs(value - deciding[attribute]), default=np.nan)
         earlier = (score(data, each.value) for each in scores[attribute][:-1])
-        return Line(
-            (
-                test_name(data, workings[attribute].split),
-                *earlier,
-                Contrasted(deciding[attribute], nearest, data.is_regression),
-            )
-        )
+        last = Contrasted(deciding[attribute], nearest, data.is_regression)
+        return Line((test_name(data, workings[attribute].split), *earlier, last))
 
     runner_up = max(everyone[1:], key=lambda at: np.nan_to_num(contest.candidates[at].score), default=None)
     headings = {
@@ -111,14 +98,11 @@ def stop_question(contest: Contest, attributes: list[int], n_validation: float) 
         if not tree.data.is_regression and np.ptp(present) == 0:
             stop = named("even_stops")
             solution += (Say(Message("practice.slip_even_stops"), "aside"),)
-        elif _is_tested_again(node) and len(contenders(contest)) == 1:
+        elif node.cuts_again(node.split) and len(contest.contenders) == 1:
             stop = named("number_once")
     gain = float(tree.gain[node.index])
-    best = (
-        Message("practice.no_test")
-        if np.isnan(gain)
-        else Message("practice.best_gain", gain=Contrasted(gain, tree.recipe.min_decrease, tree.data.is_regression))
-    )
+    shown = Contrasted(gain, tree.recipe.min_decrease, tree.data.is_regression)
+    best = Message("practice.no_test") if np.isnan(gain) else Message("practice.best_gain", gain=shown)
     # One cannot be expected to find out unaided that every test gains nothing, or too little.
     told = searched and bool(node.is_leaf or tree.recipe.min_decrease or tree.recipe.split_on_zero_gain)
     facts = list(_limits(contest))
@@ -166,10 +150,6 @@ def class_question(contest: Contest, attributes: list[int], n_validation: float)
         solution=with_role(leaf_blocks(contest, attributes, n_validation), "verdict"),
         rows=(rows_grid(data, source.rows),),
     )
-
-
-def _is_tested_again(node: Node) -> bool:
-    return node.split.kind == Kind.THRESHOLD and node.is_below_a_test_of(node.split.attribute)
 
 
 def _limits(contest: Contest) -> Blocks:

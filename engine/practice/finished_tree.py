@@ -54,7 +54,7 @@ def prune_question(pruning: Pruning, random: np.random.Generator) -> Question | 
     formula = [deck.rule]
     if deck.in_rounds:
         formula.append(Say(Message("practice.formula_link")))
-    method, name = pruning.pruner.words("name"), node.tree.data.attributes[node.split.attribute].name
+    method, name = pruning.pruner.words("name"), node.column.name
     remarks = (Say(Message(note), "aside") for note in notes)
     return Question(
         skill="prune",

@@ -15,7 +15,7 @@ from ..learn.prune.pruning import Pruning
 from ..learn.tree import Tree
 from ..messages import Message
 from .calculation import Goal, Lines
-from .deciding import contenders, winner_question
+from .deciding import winner_question
 from .finished_tree import prune_question
 from .marking import NumberAnswer
 from .question import Question, unfinished
@@ -37,7 +37,7 @@ def counted_questions(steps: CountedSteps) -> list[Question]:
                 replace(node, picture=node_picture(contest.node, contest.rows, scored=False)).with_counts_told()
             )
             known += node.lines
-        usable = [] if contest.node.is_leaf else sorted(contenders(contest))
+        usable = [] if contest.node.is_leaf else sorted(contest.contenders)
         short = [split for split in usable if len(steps.working(contest, split).taken) <= WRITTEN_BRANCHES]
         goals: list[Goal] = ["split_information", "gain_ratio"] if contest is by_ratio else ["after", "gain"]
         for split in short[:SPLITS_ASKED]:

@@ -21,7 +21,7 @@ from ..learn.splits import Kind
 from ..learn.stopping import Stop
 from ..learn.tree import Node
 from .calculation import Goal, Lines
-from .deciding import class_question, contenders, stop_question, winner_question
+from .deciding import class_question, stop_question, winner_question
 from .finished_tree import missing_value_question, prune_question
 from .question import Question
 from .scoring import impurity_question, score_question, threshold_question
@@ -119,12 +119,12 @@ class _Top:
             for goal in goals:
                 yield (question := score_question(contest, attribute, goal, known))
                 known += question.lines
-        if len(contenders(contest)) > 1:
+        if len(contest.contenders) > 1:
             yield winner_question(contest)
 
     def _scores(self, contest: Contest) -> list[tuple[int, list[Goal]]]:
         """At the root, one attribute a line at a time and then another in one go. Below it, one gain."""
-        workings = {attribute: working_of(contest, attribute) for attribute in contenders(contest)[:LISTED_COLUMNS]}
+        workings = {attribute: working_of(contest, attribute) for attribute in contest.contenders[:LISTED_COLUMNS]}
         short = [at for at, working in workings.items() if len(working.taken) <= WRITTEN_BRANCHES]
         if not short:
             return []

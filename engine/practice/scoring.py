@@ -7,6 +7,7 @@ from ..explain.grow.candidate import (
     again_remark,
     count_table,
     filled_remark,
+    least_branch,
     penalty_remark,
     threshold_remark,
     unknown_remark,
@@ -18,7 +19,6 @@ from ..explain.row_tables import LISTED_ROWS, rows_grid, sorted_grid, without_la
 from ..explain.sorting import node_picture, trial_picture
 from ..explain.terms import Symbol, Term, count, fine
 from ..explain.working import Working, node_impurity
-from ..learn import j48
 from ..learn.criteria import LOG_NAMES, Criterion
 from ..learn.search.contest import Contest, Options
 from ..messages import Message
@@ -98,12 +98,14 @@ def threshold_question(contest: Contest, attribute: int, options: Options, rando
     )
     few = len(contest.rows.row) <= LISTED_ROWS  # a longer list would be shown around the answer
     rows = sorted_grid(tree, contest.rows, working.split) if few else rows_grid(tree.data, contest.rows, attribute)
+    least = least_branch(contest, attribute)
+    limit = [Say(Message("practice.limit_side", least=count(least)), "aside")] if least else []
     unmarked = tuple(Line(line.cells) if line.mark == "cut" else line for line in rows.lines)
     return Question(
         skill="threshold",
         ask=Message("practice.ask_threshold", attribute=column.name),
         answer=ThresholdAnswer(options, working.split, symbol, tuple(options.after.tolist())),
-        facts=(*filled_remark(working), *_least_side(working)),
+        facts=(*filled_remark(working), *limit),
         formula=(Say(Message("practice.formula_threshold", measure=criterion.words("name_lower"))),),
         counts=(_sides_grid(tests, len(listed) < len(others) + 1),),
         substitution=(Grid(header, tuple(substituted)),),
@@ -111,17 +113,6 @@ def threshold_question(contest: Contest, attribute: int, options: Options, rando
         solution=(Grid(header, tuple(scored)), *threshold_remark(working), *again_remark(working.node, working.split)),
         rows=(Grid(rows.header, unmarked, rows.marked_column),),
     )
-
-
-def _least_side(working: Working) -> Blocks:
-    """The rows that a cut must leave on either side. J48 asks for more than the limit where a node is large."""
-    tree = working.node.tree
-    least = tree.recipe.min_branch_rows * tree.data.lightest
-    if tree.recipe.habits.widens_sides:
-        least = j48.least_side(
-            working.known.weight, len(tree.data.classes), tree.recipe.min_branch_rows, tree.data.lightest
-        )[0]
-    return (Say(Message("practice.limit_side", least=count(least)), "aside"),) if least else ()
 
 
 def _quantity(working: Working, goal: Goal) -> Message:
@@ -174,18 +165,12 @@ def _sides_grid(tests: list[Working], shortlisted: bool) -> Grid:
     data = tests[0].node.tree.data
 
     def side(test: Working, branch: int) -> Inline:
-        table = test.table
         if data.is_regression:
-            return Message(
-                "practice.rows_and_squares", count=count(table.weight[branch]), squares=fine(table.errors[branch])
-            )
-        present = (label for label in labels(data) if table.tally[label.index, branch])
-        return tuple(
-            Message("grow.class_count", label=label, count=count(table.tally[label.index, branch])) for label in present
-        )
+            weight, errors = test.table.weight[branch], test.table.errors[branch]
+            return Message("practice.rows_and_squares", count=count(weight), squares=fine(errors))
+        counts = zip(labels(data), test.table.tally[:, branch], strict=True)
+        return tuple(Message("grow.class_count", label=label, count=count(own)) for label, own in counts if own)
 
-    lines = tuple(
-        Line((cut(test.split, data.attributes[test.split.attribute]), side(test, 0), side(test, 1))) for test in tests
-    )
+    lines = tuple(Line((cut(test.split, test.column), side(test, 0), side(test, 1))) for test in tests)
     header = Message("grow.threshold"), Message("practice.low_side"), Message("practice.high_side")
     return Grid(header, lines, caption=Message("practice.shortlist") if shortlisted else None)

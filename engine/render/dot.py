@@ -85,7 +85,7 @@ def drawn_nodes(diagram: Diagram, style: Style, marked: bool = True) -> Iterator
 def node_words(node: Node, write: Writer, folded: bool) -> tuple[str, list[str]]:
     """What a node says: its attribute or its answer, and the small print below that."""
     tree = node.tree
-    title = write.inline(prediction(node) if node.is_leaf else tree.data.attributes[node.split.attribute].name)
+    title = write.inline(prediction(node) if node.is_leaf else node.column.name)
     if tree.data.is_regression:
         with_mean = write("tree.rows_and_mean", count=count(node.weight), mean=fine(node.mean))
         notes = [write.inline(size_of(node)) if node.is_leaf else with_mean]
@@ -94,8 +94,7 @@ def node_words(node: Node, write: Writer, folded: bool) -> tuple[str, list[str]]
     else:
         notes = [_counts(node, write) if node.weight else _no_counts(node, write)]
     if folded:
-        leaves = tree.leaves_below
-        notes.append(write("tree.folded", count=int(leaves[node.index])))
+        notes.append(write("tree.folded", count=int(tree.leaves_below[node.index])))
     return title, notes
 
 

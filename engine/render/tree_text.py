@@ -28,8 +28,7 @@ def indented(tree: Tree, write: Writer) -> Iterator[str]:
             continue
         if line:
             yield line
-        split = node.split
-        column = tree.data.attributes[split.attribute]
+        split, column = node.split, node.column
         for branch, child in reversed(list(enumerate(node.children))):
             condition = write.inline(Allowed().narrowed(split, branch).condition(column))
             stack.append((child, depth + 1, "|   " * depth + condition))
@@ -62,8 +61,7 @@ def nested_dictionary(tree: Tree, glossary: Glossary = NO_LABELS) -> str:
         if node.is_leaf:
             answer = node.prediction
             return [repr(glossary.of_class(answer) if isinstance(answer, str) else answer)]
-        split = node.split
-        column = tree.data.attributes[split.attribute]
+        split, column = node.split, node.column
         inside: list[str | Node] = []
         for branch, child in enumerate(node.children):
             own = _branch(split, column, branch)
@@ -112,9 +110,8 @@ def _fields(node: Node) -> dict[str, Any]:
     fields |= {"mean": node.mean} if data.is_regression else {"counts": node.counts.tolist()}
     if node.is_leaf:
         return fields | {"reason": node.stop.name.lower()} | ({} if node.weight else {"empty": True})
-    split = node.split
+    split, column = node.split, node.column
     fields["kind"] = {Kind.THRESHOLD: "threshold", Kind.MULTIWAY: "multiway"}.get(split.kind, "subset")
-    column = data.attributes[split.attribute]
     fields["attribute"] = column.name
     if split.kind == Kind.THRESHOLD:
         fields["threshold"] = split.threshold

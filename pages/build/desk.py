@@ -8,7 +8,6 @@ import streamlit as st
 
 from engine.explain.blocks import Block, Line, Say
 from engine.explain.grow.growth import Growth
-from engine.explain.grow.scoring import best_test
 from engine.explain.names import whereabouts
 from engine.explain.study.by_hand import LISTED_CHOICES, Choosing, choices_grid, own_choices
 from engine.learn.recipe import Pick
@@ -74,7 +73,7 @@ def test_picker(choosing: Choosing) -> Split | None:
         return _threshold_picker(choosing, attribute)
     if values := choosing.values(attribute):
         return choosing.grouping(attribute, _values_picker(choosing, values))
-    return best_test(choosing.contest, attribute)
+    return choosing.contest.best_test(attribute)
 
 
 def label_picker(node: Node) -> None:

@@ -16,7 +16,6 @@ from engine.learn.recipe import PRESETS
 from engine.learn.search.contest import Contest
 from engine.lesson.lesson import Lesson
 from engine.lesson.study import Study
-from engine.practice.deciding import contenders
 from engine.practice.marking import Mark
 from engine.practice.problems import choices_for, fresh_table
 from engine.practice.progress import Progress, summary
@@ -45,7 +44,7 @@ def test_no_right_answer_is_marked_wrong(preset, like):
         for contest in (Contest(tree[index]) for index in tree.inner):
             pairs = list(zip(tree.data.y[contest.rows.row], contest.rows.weight, strict=True))
             asked = [(impurity_question(contest), lambda pencil, pairs=pairs: pencil.node(pairs))]
-            for attribute in contenders(contest):
+            for attribute in contest.contenders:
                 counted = branches_of(tree.seen, contest.rows, contest.candidates[attribute].split)
                 goals = ["after", "split_information"]
                 # J48 takes a penalty off a number's gain, which the pencil does not know.

@@ -9,7 +9,6 @@ import pytest
 
 from engine.data.dataset import Column, Dataset
 from engine.data.edits import with_blank_row
-from engine.explain.grow.scoring import best_test
 from engine.explain.study.by_hand import Choosing, moves_behind, own_choices, recipe_after, waiting
 from engine.learn.grow import grow
 from engine.learn.recipe import C45, CART, ID3, PRESETS, Pick
@@ -48,7 +47,7 @@ def entropy(labels):
 def test_a_choice_is_scored_against_the_best(name, gain):
     data = rows("buys_computer")
     choosing = at_root(data, ID3)
-    said = Writer().message(choosing.verdict(best_test(choosing.contest, data.index_of(name))))
+    said = Writer().message(choosing.verdict(choosing.contest.best_test(data.index_of(name))))
     assert said.startswith(f"Its information gain is {gain}:")
     assert said.endswith("of the best, 0.247 for age.")
 
@@ -112,7 +111,7 @@ def test_a_higher_ratio_that_c45_passes_over_is_explained():
     values = np.array([[0, 0, 1, 2, 1, 2, 3, 3], [1, 0, 0, 0, 0, 0, 0, 0]], float)
     data = Dataset(columns, values, Column("y", ("no", "yes")), np.repeat([0, 1], 4), np.arange(1, 9))
     choosing = at_root(data, C45)
-    said = Writer().message(choosing.verdict(best_test(choosing.contest, 1)))
+    said = Writer().message(choosing.verdict(choosing.contest.best_test(1)))
     assert "0.254" in said
     assert "below average. It takes wide, with 0.250" in said
 

@@ -47,10 +47,9 @@ def score_curve(contest: Contest, working: Working, options: Options) -> Curve:
     symbol, scores = _listed_score(working, options)
     chosen = options.place_of(working.split)
     places = options.thinned(CURVE_POINTS, keep=chosen)
-    x = contest.placed(options, places).records["threshold"].tolist()
-    column = contest.node.tree.data.attributes[working.split.attribute]
-    mark = places.index(chosen), cut(working.split, column)
-    return Curve(column.name, symbol, tuple(x), tuple(np.nan_to_num(scores[places]).tolist()), (mark,), role="aside")
+    x, y = contest.placed(options, places).records["threshold"].tolist(), np.nan_to_num(scores[places]).tolist()
+    mark = places.index(chosen), cut(working.split, working.column)
+    return Curve(working.column.name, symbol, tuple(x), tuple(y), (mark,), role="aside")
 
 
 def listed_score(working: Working) -> Equation:

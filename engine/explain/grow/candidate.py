@@ -36,6 +36,11 @@ def working_of(contest: Contest, attribute: int) -> Working:
     return Working(contest.node, contest.rows, split, n_cuts)
 
 
+def working_for(contest: Contest, split: Split) -> Working:
+    """For any test, whichever the search put forward."""
+    return replace(working_of(contest, split.attribute), split=split)
+
+
 def draggable(contest: Contest, working: Working, most: int = DRAGGED_CUTS) -> Working:
     """With other cuts to drag to, if the test is on a number that has any."""
     options = contest.options(working.split.attribute) if working.split.kind == Kind.THRESHOLD else None
@@ -53,14 +58,20 @@ def why_unusable(contest: Contest, attribute: int) -> Message:
         return Message("grow.unusable_unknown")
     if len(values) == 1:
         return Message("grow.unusable_constant", value=cell(tree.data.attributes[attribute], values[0]))
-    numeric, least = tree.data.attributes[attribute].is_numeric, tree.recipe.min_branch_rows * tree.data.lightest
+    numeric = tree.data.attributes[attribute].is_numeric
     if numeric and contest.options(attribute) is None:
         return Message("grow.unusable_close")
-    if numeric and tree.recipe.habits.widens_sides:
-        known = contest.rows.weight[~np.isnan(tree.seen.values[attribute, contest.rows.row])].sum(keepdims=True)
-        least = j48.least_side(known, len(tree.data.classes), tree.recipe.min_branch_rows, tree.data.lightest)[0]
     key = "ensemble.unusable_cover" if tree.recipe.criterion.adds_up else "grow.unusable_small"
-    return Message(key, least=count(least))
+    return Message(key, least=count(least_branch(contest, attribute)))
+
+
+def least_branch(contest: Contest, attribute: int) -> float:
+    """The weight that a branch must have. For a cut in a large node, J48 asks for more than the limit."""
+    data, recipe, rows = contest.node.tree.seen, contest.node.tree.recipe, contest.rows
+    if not (recipe.habits.widens_sides and data.attributes[attribute].is_numeric):
+        return recipe.min_branch_rows * data.lightest
+    known = rows.weight[~np.isnan(data.values[attribute, rows.row])].sum(keepdims=True)
+    return float(j48.least_side(known, len(data.classes), recipe.min_branch_rows, data.lightest)[0])
 
 
 def candidate_blocks(contest: Contest, working: Working, other_forms: bool) -> tuple[list[Block], list[Block]]:
@@ -150,12 +161,11 @@ def count_table(working: Working, with_formulas: bool = True) -> Grid:
     elif data.is_regression:
         header = [Message("rows.rows"), Message("quantity.mean"), Message("quantity.squared_error")]
     lines = (*map(line, branches[:WRITTEN_BRANCHES]), *left_out(len(branches) - WRITTEN_BRANCHES))
-    return Grid((data.attributes[working.split.attribute].name, *header, working.criterion.words("name")), lines)
+    return Grid((working.column.name, *header, working.criterion.words("name")), lines)
 
 
 def _opening(contest: Contest, working: Working, options: Options | None) -> Say:
-    data, split = contest.node.tree.data, working.split
-    name = data.attributes[split.attribute].name
+    data, split, name = contest.node.tree.data, working.split, working.column.name
     if contest.is_overruled(split.attribute):
         return Say(Message("grow.try_by_hand", attribute=name, test=test_name(data, split)), "evidence")
     if split.kind == Kind.THRESHOLD and options:
@@ -175,7 +185,7 @@ def _best_test(contest: Contest, working: Working, options: Options | None) -> l
         allowed = int((~np.isnan(options.after)).sum())
         key = "grow.best_cut" if allowed == len(options.after) else "grow.best_allowed_cut"
         key = "ensemble.best_cut" if working.criterion.adds_up else key
-        shown = cut(split, contest.node.tree.data.attributes[split.attribute])
+        shown = cut(split, working.column)
         return [Say(Message(key, count=allowed, cut=shown, measure=working.criterion.words("name_lower")), "result")]
     if _is_grouped(contest, split):
         return [Say(Message("grow.best_groups", test=test_name(contest.node.tree.data, split)), "result")]
@@ -198,8 +208,7 @@ def filled_remark(working: Working) -> list[Block]:
     filled = working.rows.row[np.isnan(tree.data.values[attribute, working.rows.row])]
     if working.unknown_weight or not len(filled):
         return []
-    column = tree.data.attributes[attribute]
-    value = float(tree.seen.values[attribute, filled[0]])
+    column, value = working.column, float(tree.seen.values[attribute, filled[0]])
     key, shown = ("grow.filled_mean", value) if column.is_numeric else ("grow.filled_mode", cell(column, value))
     return [Say(Message(key, count=len(filled), value=shown), "evidence")]
 
@@ -212,7 +221,7 @@ def threshold_remark(working: Working) -> list[Block]:
 
 def again_remark(node: Node, split: Split) -> list[Block]:
     """That a number can be tested twice, if this test does so."""
-    return _aside(split.kind == Kind.THRESHOLD and node.is_below_a_test_of(split.attribute), "grow.number_again")
+    return _aside(node.cuts_again(split), "grow.number_again")
 
 
 def penalty_remark(working: Working) -> list[Block]:
@@ -231,19 +240,12 @@ def _remarks(working: Working, options: Options | None) -> list[Block]:
     remarks += *threshold_remark(working), *again_remark(working.node, split), *penalty_remark(working)
     remarks += _aside(working.n_cuts > 0, "grow.listed_before_penalty")
     if split.kind == Kind.SUBSET and options is None and len(split.sides) > 2:
-        key = (
-            "grow.many_values"
-            if is_exhaustive(len(split.sides), n_classes, recipe.criterion.lines_up)
-            else "grow.not_exhaustive"
-        )
-        remarks.append(Say(Message(key, count=len(split.sides)), "aside"))
+        is_exact = is_exhaustive(len(split.sides), n_classes, recipe.criterion.lines_up)
+        remarks += _aside(True, "grow.many_values" if is_exact else "grow.not_exhaustive", count=len(split.sides))
     writes_absent_classes = recipe.criterion.in_bits and n_classes <= FEW_CLASSES
     has_absent_class = not working.table.tally[:, working.taken].all()
-    return (
-        remarks
-        + unknown_remark(working)
-        + _aside(writes_absent_classes and has_absent_class, "grow.zero_log", log=LOG_NAMES[working.base])
-    )
+    zero_log = _aside(writes_absent_classes and has_absent_class, "grow.zero_log", log=LOG_NAMES[working.base])
+    return remarks + unknown_remark(working) + zero_log
 
 
 def _aside(applies: bool, key: str, **blanks: Inline) -> list[Block]:

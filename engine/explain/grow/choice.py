@@ -1,6 +1,6 @@
 """The step that ranks the candidates and makes the split."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -40,11 +40,9 @@ def deciding_score(working: Working) -> float:
 
 def choice_blocks(contest: Contest, steps: dict[int, int], n_validation: float) -> list[Block]:
     """`steps` has the step that tries each attribute."""
-    node, recipe = contest.node, contest.node.tree.recipe
-    blocks: list[Block] = [choice_rule(recipe), ranking_grid(contest, steps), *average_blocks(contest)]
-    blocks.append(Say(verdict(contest), "verdict"))
-    blocks += rule_blocks(contest, n_validation)
-    return blocks + choice_remarks(node)
+    blocks: list[Block] = [choice_rule(contest.node.tree.recipe), ranking_grid(contest, steps)]
+    blocks += *average_blocks(contest), Say(verdict(contest), "verdict"), *rule_blocks(contest, n_validation)
+    return blocks + choice_remarks(contest.node)
 
 
 def choice_remarks(node: Node) -> list[Block]:
@@ -102,11 +100,9 @@ def _deciding_columns(recipe: Recipe) -> list[Message]:
     return [criterion.words("gain")] if criterion.listed_by == "gain" else [listed, criterion.words("gain")]
 
 
-def candidate_pictures(contest: Contest, attributes: Iterable[int]) -> list[Block]:
+def candidate_pictures(contest: Contest, attributes: Container[int]) -> list[Block]:
     """The few best side by side, in the order in which they were tried."""
-    candidates, winner = contest.candidates, contest.node.split.attribute
-    usable = [attribute for attribute in attributes if not np.isnan(candidates[attribute].gain)]
-    best = sorted(usable, key=lambda attribute: (attribute != winner, -candidates[attribute].gain))[:PICTURED]
+    best = [attribute for attribute in contest.contenders if attribute in attributes][:PICTURED]
     pictures = tuple(small_picture(working_of(contest, attribute), SMALL_PICTURE_DOTS) for attribute in sorted(best))
     if len(pictures) < 2 or contest.node.tree.recipe.criterion.adds_up:
         return []

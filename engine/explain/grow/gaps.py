@@ -32,7 +32,7 @@ def surrogates_of(node: Node) -> list[Split]:
 def surrogate_blocks(working: Working) -> list[Block]:
     """Each surrogate with its agreement, beside that of simply following the majority."""
     node, data, known = working.node, working.node.tree.data, count(working.known.weight[0])
-    name, largest = data.attributes[working.split.attribute].name, int(working.table.weight.argmax())
+    name, largest = working.column.name, int(working.table.weight.argmax())
     majority = working.branch_name(largest)
     surrogates = surrogates_of(node)
     if not surrogates:
@@ -60,11 +60,8 @@ def _agreement(working: Working, surrogate: Split) -> Floats:
     rows, size = working.rows, len(working.table.weight)
     own = Splits.of(surrogate).branch(np.zeros_like(rows.row), working.node.tree.seen.values, rows.row)
     both = (own != UNKNOWN) & (working.branch != UNKNOWN)
-    return (
-        np.bincount(own[both] * size + working.branch[both], rows.weight[both], size**2)
-        .astype(float)
-        .reshape(size, size)
-    )
+    cells = np.bincount(own[both] * size + working.branch[both], rows.weight[both], size**2)
+    return cells.astype(float).reshape(size, size)
 
 
 def _agreement_grid(working: Working, surrogate: Split, table: Floats) -> Grid:
@@ -85,7 +82,7 @@ def _divided(working: Working) -> list[Block]:
         name = working.branch_name(branch)
         return Line((name, own / known, Equation(Symbol("weight", name), own + own / known * unknown)))
 
-    name = working.node.tree.data.attributes[working.split.attribute].name
+    name = working.column.name
     lines = *map(line, working.taken[:WRITTEN_BRANCHES]), *left_out(len(working.taken) - WRITTEN_BRANCHES)
     return [
         Say(Message("gaps.divided", attribute=name, count=int((working.branch == UNKNOWN).sum())), "rule"),

@@ -74,12 +74,8 @@ def tally_blocks(contest: Contest) -> list[Block]:
     if len(present) > CLASSES_ACROSS:
         pairs = (Message("grow.class_count", label=label, count=count(node.counts[label.index])) for label in present)
         return [Say(tuple(pairs), "evidence")]
-    counts = Line(
-        (
-            Message("rows.weight" if node.tree.data.has_proportions else "rows.rows"),
-            *(count(node.counts[label.index], Which(label=label.index)) for label in present),
-        )
-    )
+    heading = Message("rows.weight" if node.tree.data.has_proportions else "rows.rows")
+    counts = Line((heading, *(count(node.counts[label.index], Which(label=label.index)) for label in present)))
     shares = Line((Message("rows.share"), *(Share(node.counts[label.index] / node.weight) for label in present)))
     return [Grid((node.tree.data.target.name, *present), (counts, shares))]
 

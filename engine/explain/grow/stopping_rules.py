@@ -84,7 +84,7 @@ def chi_square_test(contest: Contest) -> ChiSquare | None:
         cells = (Message("stop.seen_expected", seen=count(seen), expected=count(due)) for seen, due in pairs)
         return Line((working.branch_name(branch), *cells))
 
-    header: tuple[Inline, ...] = data.attributes[working.split.attribute].name, *labels(data)
+    header: tuple[Inline, ...] = working.column.name, *labels(data)
     freedom = degrees_of_freedom(working.table.tally)
     chance = fine(p_value(statistic.value, freedom))
     counts = Grid(header, tuple(map(line, working.taken[:WRITTEN_BRANCHES])), caption=Message("stop.expected_counts"))

@@ -109,5 +109,4 @@ def _summary(root: Node) -> Message:
 
 def _test_of(node: Node) -> object:
     """Two thresholds between the same values are one test."""
-    column, split = node.tree.data.attributes[node.split.attribute], node.split
-    return column, len(node.children), split.sides, split.below if column.is_numeric else None
+    return node.column, len(node.children), node.split.sides, node.split.below if node.column.is_numeric else None

@@ -47,10 +47,6 @@ def trial(attribute: int, node: Node | None = None) -> Working:
     return working_of(Contest(node or tennis().root), attribute)
 
 
-def name_of(working: Working) -> str:
-    return working.node.tree.data.attributes[working.split.attribute].name
-
-
 def attribute_names() -> tuple[str, ...]:
     return tuple(column.name for column in tennis().data.attributes)
 

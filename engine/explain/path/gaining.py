@@ -32,7 +32,6 @@ from .cases import (
     group,
     imagined_split,
     impurity,
-    name_of,
     side_by_side,
     sum_of,
     tennis,
@@ -49,7 +48,7 @@ def _with_bars(working: Working) -> Sorting:
 
 
 def _gains(*workings: Working) -> Bars:
-    return Bars(Message("path.gain_bars"), tuple((name_of(each), each.gain().value) for each in workings))
+    return Bars(Message("path.gain_bars"), tuple((each.column.name, each.gain().value) for each in workings))
 
 
 def _trials(node: Node) -> list[Working]:
@@ -79,7 +78,7 @@ def score_them_all(picked: int | None) -> Scene:
         return Scene(picture=alone(tennis().root, scored=True), options=attribute_names())
     workings = _trials(tennis().root)
     own = workings[picked]
-    facts: Facts = {"attribute": name_of(own), "gain": own.gain().result}
+    facts: Facts = {"attribute": own.column.name, "gain": own.gain().result}
     return Scene(facts, trial_picture(own), figures=(_gains(*workings),), options=attribute_names())
 
 
@@ -137,10 +136,12 @@ def ask_again(picked: int | None) -> Scene:
     workings = [trial(attribute, node) for attribute in (TEMPERATURE, HUMIDITY, WIND)]
     if picked is None:
         figures = (side_by_side(*map(dots_only, workings)),)
-        return Scene({"days": count(node.weight)}, figures=figures, options=tuple(map(name_of, workings)))
+        return Scene(
+            {"days": count(node.weight)}, figures=figures, options=tuple(each.column.name for each in workings)
+        )
     facts: Facts = {"days": count(node.weight), "gain": workings[picked].gain().result}
     picture = trial_picture(workings[picked])
-    return Scene(facts, picture, figures=(_gains(*workings),), options=tuple(map(name_of, workings)))
+    return Scene(facts, picture, figures=(_gains(*workings),), options=tuple(each.column.name for each in workings))
 
 
 def grow_it(place: int | None) -> Scene:
@@ -150,7 +151,7 @@ def grow_it(place: int | None) -> Scene:
         return Scene(tree=_grown(0), options=options, reply="start")
     node = tennis()[inner[n_splits - 1]]
     working = trial(node.split.attribute, node)
-    facts: Facts = {"attribute": name_of(working), "gain": working.gain().result, "days": count(node.weight)}
+    facts: Facts = {"attribute": working.column.name, "gain": working.gain().result, "days": count(node.weight)}
     tree = replace(_grown(n_splits), focus=node.index)
     return Scene(facts, tree=tree, options=options, reply="end" if n_splits == len(inner) else "reply")
 
@@ -231,16 +232,18 @@ def uneven_branches(_: int | None) -> Scene:
 
 
 def _prices(*workings: Working) -> Bars:
-    return Bars(Message("path.price_bars"), tuple((name_of(each), each.split_information().value) for each in workings))
+    return Bars(
+        Message("path.price_bars"), tuple((each.column.name, each.split_information().value) for each in workings)
+    )
 
 
 def _ratios(*workings: Working) -> Bars:
-    return Bars(Message("path.ratio_bars"), tuple((name_of(each), each.gain_ratio().value) for each in workings))
+    return Bars(Message("path.ratio_bars"), tuple((each.column.name, each.gain_ratio().value) for each in workings))
 
 
 def _divisions(*workings: Working) -> tuple[Say, ...]:
     return tuple(
-        Say(Message("path.named_sum", name=name_of(each), sum=sum_of(each.gain_ratio().term).message), "result")
+        Say(Message("path.named_sum", name=each.column.name, sum=sum_of(each.gain_ratio().term).message), "result")
         for each in workings
     )
 
@@ -255,7 +258,7 @@ def a_larger_table(picked: int | None) -> Scene:
     rivals = _with_passenger()
     figures = _gains(*rivals), _prices(*rivals), *(() if picked is None else (_ratios(*rivals),))
     facts: Facts = {"rows": count(rivals[0].node.weight)}
-    options = tuple(map(name_of, rivals))
+    options = tuple(each.column.name for each in rivals)
     return Scene(facts, figures=figures, options=options, reply="reply", working=_divisions(*rivals))
 
 

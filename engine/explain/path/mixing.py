@@ -13,7 +13,7 @@ from ...learn.search.contest import Contest
 from ...learn.tree import Tree
 from ...messages import Message
 from ..blocks import Beside, Dot, Say, Sorting, Tray
-from ..grow.scoring import working_for
+from ..grow.candidate import working_for
 from ..names import labels
 from ..terms import Which, count
 from ..working import Working

@@ -21,7 +21,6 @@ from .cases import (
     imagined_split,
     journey,
     lettered,
-    name_of,
     side_by_side,
     tennis,
     trial,
@@ -81,7 +80,7 @@ def ask_one(picked: int | None) -> Scene:
     if picked is None:
         return Scene(picture=alone(tennis().root), options=attribute_names())
     working = trial(picked)
-    facts: Facts = {"attribute": name_of(working), "branches": len(working.taken)}
+    facts: Facts = {"attribute": working.column.name, "branches": len(working.taken)}
     return Scene(facts, dots_only(working), options=attribute_names())
 
 

@@ -122,8 +122,7 @@ class PruningSteps(Deck):
     def _decision_slide(self, number: int) -> Slide:
         node = self.node_of(number)
         decision = self.account.decision(self.pruning, number, node)
-        name = node.tree.data.attributes[node.split.attribute].name
-        title = Message("prune.title_split" if self.top_down else "prune.title_decision", attribute=name)
+        title = Message("prune.title_split" if self.top_down else "prune.title_decision", attribute=node.column.name)
         earlier, now = (self._diagrams(done, node.index, under_way=True) for done in (number - 1, number))
         unanswered = Unanswered(aside=decision.aside_unanswered, diagrams=earlier)
         if self.in_rounds:  # which node is the weakest is the round's first question

@@ -95,10 +95,8 @@ def alpha_blocks(pruning: Pruning) -> list[Block]:
         blocks.append(Curve(x_title, y_title, x, y, tuple(marks.items()), error, log_x=x[0] > 20, role="aside"))
     window = around(pruning.rounds, len(links.alphas) + 1)
     lines = (
-        Line(
-            (number, fine(links.alpha_of(number)) if number else "", leaves), "best" if number == pruning.rounds else ""
-        )
-        for number, leaves in zip(window, links.leaves(np.array(window)).tolist(), strict=True)
+        Line((at, fine(links.alpha_of(at)) if at else "", leaves), "best" if at == pruning.rounds else "")
+        for at, leaves in zip(window, links.leaves(np.array(window)).tolist(), strict=True)
     )
     rest = left_out(len(links.alphas) + 1 - window.stop)
     header = Message("prune.round"), Symbol("alpha"), Message("judge.leaves")
@@ -106,5 +104,4 @@ def alpha_blocks(pruning: Pruning) -> list[Block]:
 
 
 def _name(node: Node) -> Inline:
-    name = node.tree.data.attributes[node.split.attribute].name
-    return Message("test.then", before=node_name(node) or Message("test.root"), after=name)
+    return Message("test.then", before=node_name(node) or Message("test.root"), after=node.column.name)

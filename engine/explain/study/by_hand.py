@@ -16,9 +16,8 @@ from ...learn.tree import Node, Tree
 from ...messages import Message
 from ..blocks import Block, Contrasted, Diagram, Grid, Inline, Line, Say, Share, Sorting, Strip
 from ..folding import visible
-from ..grow.candidate import arithmetic, draggable
+from ..grow.candidate import arithmetic, draggable, working_for
 from ..grow.choice import deciding_name, deciding_score
-from ..grow.scoring import best_test, working_for
 from ..names import prediction, test_name, whereabouts
 from ..row_tables import left_out
 from ..sorting import node_picture, strip_of, trial_picture
@@ -62,7 +61,7 @@ def _follows(node: Node, pick: Pick) -> bool:
     """A pick lapses when a setting changed afterwards leaves no place for it."""
     if node.is_leaf:
         return node.stop == Stop.BY_HAND or node.index in node.tree.labels
-    return node.tree.data.attributes[node.split.attribute].name == pick.attribute
+    return node.column.name == pick.attribute
 
 
 def diagram(tree: Tree, focus: Node | None, caption: Inline) -> Diagram:
@@ -90,11 +89,11 @@ class Choosing:
 
     @cached_property
     def best(self) -> Split:
-        return best_test(self.contest, int(self.contest.ranking.winners()[0]))
+        return self.contest.best_test(int(self.contest.ranking.winners()[0]))
 
     def cuts(self, attribute: int) -> tuple[list[Split], Strip]:
         """The cuts that the recipe's size limits allow, and the strip along which they are dragged."""
-        best = working_for(self.contest, best_test(self.contest, attribute))
+        best = working_for(self.contest, self.contest.best_test(attribute))
         working = draggable(self.contest, best, DRAGGED_CUTS)
         assert working.cuts
         return working.cuts.splits, strip_of(working, working.gain().result)
@@ -174,7 +173,7 @@ class Choosing:
             return "small"
         if np.isnan(self.contest.ranking.score[0, split.attribute]):
             return "average"
-        own_best = working_for(self.contest, best_test(self.contest, split.attribute))
+        own_best = working_for(self.contest, self.contest.best_test(split.attribute))
         lost = own_best.gain().value - working.gain().value
         return "cut" if lost > self._slack else None
 

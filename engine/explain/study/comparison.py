@@ -34,7 +34,7 @@ def unlike_grow(name: Message, compared: Tree, on_grow: Recipe, rows_on_grow: Da
     if changed := [each for each in GROWTH_SETTINGS if getattr(own, each) != getattr(grown, each)]:
         settings = tuple(Message("compare.quoted", name=Message(f"options.{each}")) for each in changed)
         reasons.append(Message("compare.other_settings", name=name, settings=settings))
-    if grown.by_hand or not all(pick.only_if_tied for pick in grown.picks):
+    if grown.is_hand_built:
         reasons.append(Message("compare.other_by_hand", name=name))
     numeric = {column.name: column.is_numeric for column in compared.data.attributes}
     if columns := [each.name for each in rows_on_grow.attributes if numeric.get(each.name) != each.is_numeric]:

@@ -15,10 +15,9 @@ from ...learn.stopping import Stop
 from ...learn.tree import Node, Tree
 from ...messages import Message
 from ..blocks import Block, Contrasted, Grid, Inline, Line, Say
-from ..grow.candidate import why_unusable
+from ..grow.candidate import why_unusable, working_for
 from ..grow.choice import deciding_name, deciding_score
 from ..grow.leaf import SEARCHED, reason
-from ..grow.scoring import best_test, working_for
 from ..names import branch_label, condition, score, test_name, whereabouts
 from ..row_tables import left_out
 from ..working import Working
@@ -47,7 +46,7 @@ class Side:
         return None if self.node.is_leaf else self.node.split.attribute
 
     def test(self, attribute: int) -> Split:
-        return self.node.split if attribute == self.attribute else best_test(self.contest, attribute)
+        return self.node.split if attribute == self.attribute else self.contest.best_test(attribute)
 
     def test_name(self, attribute: int) -> Inline:
         return test_name(self.node.tree.data, self.test(attribute))

@@ -93,7 +93,7 @@ class Classification(Deck):
             blocks += _filling_blocks(self.tree.data, node.split.attribute)
         question = Message("classify.title_branch", given=self._given(node.split.attribute))
         return Slide(
-            Message("classify.title_test", attribute=self.tree.data.attributes[node.split.attribute].name),
+            Message("classify.title_test", attribute=node.column.name),
             tuple(blocks),
             (self._diagram(step + 1, node.index),),
             where=whereabouts(node),

@@ -70,8 +70,7 @@ def _given_blocks(node: Node) -> list[Block]:
     facts = {"answer": prediction(node), "errors": count(node.errors), "count": count(node.weight)}
     blocks: list[Block] = [Say(Message("stop.reason_pruned"), "result")] if node.stop == Stop.PRUNED else []
     if not node.is_leaf:
-        name = node.tree.data.attributes[node.split.attribute].name
-        blocks.append(Say(Message("given.tests", attribute=name), "verdict"))
+        blocks.append(Say(Message("given.tests", attribute=node.column.name), "verdict"))
     elif node.weight:
         blocks.append(Say(Message("given.leaf_errors", **facts), "verdict"))
     elif len(node.tree.data) or node.index in node.tree.labels:

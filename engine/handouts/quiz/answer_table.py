@@ -56,4 +56,4 @@ def _on_one_line(node: Node, shown: set[int], write: Writer) -> str:
         if child.index in shown
     ]
     branches += ["…"] if len(branches) < len(node.children) else []
-    return f"{write.inline(data.attributes[node.split.attribute].name)} [{'; '.join(branches)}]"
+    return f"{write.inline(node.column.name)} [{'; '.join(branches)}]"

@@ -98,6 +98,16 @@ class Contest:
             found[made.attribute] = Candidate(made, gain, float(tree.score[index]), own.tied and as_good)
         return found
 
+    @property
+    def contenders(self) -> list[int]:
+        """The attributes that can split the node: the winner, and then by gain."""
+        usable = (attribute for attribute, candidate in enumerate(self.candidates) if not np.isnan(candidate.gain))
+        return sorted(usable, key=lambda at: (at != self.node.split.attribute, -self.candidates[at].gain))
+
+    def best_test(self, attribute: int) -> Split:
+        """The search's own find, even where the learner has tested this attribute another way."""
+        return self.ranking.tests(np.array([0]), np.array([attribute]))[0]
+
     def is_overruled(self, attribute: int) -> bool:
         """Whether the attribute's candidate is another test than its best, as only one picked by hand can be."""
         unit, found = self.ranking.unit[0], self.ranking.gain[0, attribute]
