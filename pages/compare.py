@@ -25,17 +25,12 @@ def choose_presets() -> list[Preset]:
     options = [preset for preset in get_args(Preset) if preset in toolbar.FOR_NUMBERS or not numbers]
     kept = state.lesson().views.compare.presets
     chosen = options[:ACROSS] if kept is None else [preset for preset in kept if preset in options]
-    how = {
-        "selection_mode": "multi",
-        "wrap": True,
-        "label_visibility": "collapsed",
-        "format_func": named("options", say),
-    }
+    how = {"options": named("options", options), "selection_mode": "multi", "wrap": True, "bare": True}
 
     def choose(new: list[Preset]) -> None:
         state.update_view("compare", presets=tuple(new))
 
-    bound(st.pills, say("compare.algorithms"), "compare-presets", chosen, choose, options=options, **how)
+    bound(st.pills, say("compare.algorithms"), "compare-presets", chosen, choose, **how)
     return [preset for preset in options if preset in chosen]
 
 

@@ -144,6 +144,4 @@ def left_out(number: int) -> tuple[Line, ...]:
 
 
 def without_last_column(grid: Grid) -> Grid:
-    width = len(grid.header) - 1
-    lines = tuple(replace(line, cells=line.cells[:width]) for line in grid.lines)
-    return Grid(grid.header[:width], lines, caption=grid.caption)
+    return replace(grid, spare_columns=(len(grid.header) - 1,)).without_spare_columns()

@@ -26,11 +26,7 @@ def overview(tree: Tree, kept: Tree | None = None) -> Overview:
     """The branches that `kept` lacks are grey."""
     places: Floats = tree.remembered("places", lambda: _places(tree))
     below = tree.nodes[1:]
-    labels = (
-        np.zeros_like(below)
-        if tree.data.is_regression
-        else likeliest(tree.answers[below, : tree.answerable], tree.recipe.tolerance)
-    )
+    labels = likeliest(tree.answers[below, : tree.answerable], tree.recipe.tolerance)  # all 0 for a numeric target
     if kept is not None:
         labels[kept.place[below] < 0] = FALLEN
     shares = tree.summary.weight[below] / (tree.root.weight or 1)

@@ -6,7 +6,7 @@ from functools import cache
 from html import escape
 from typing import Any
 
-from ..explain.blocks import Block, Slide
+from ..explain.blocks import Block, Deck, Slide
 from ..explain.path.course import CHAPTERS, PLACES, Place, Showing, showing
 from ..explain.path.screens import Bars, Chart, Pairs
 from .charts import bars_html, chart_html, pairs_html
@@ -26,14 +26,8 @@ def path_style(language: Language) -> Style:
     return LabelledStyle(language, decimals=DECIMALS, labels=Glossary(f"path {language}", labels))
 
 
-class _Alone(tuple[Slide]):
+class _Alone(tuple[Slide], Deck):
     """A deck of one slide, in whose tree a click leads nowhere."""
-
-    def step_of(self, node: int) -> None:
-        return None
-
-    def section(self, step: int) -> range:
-        return range(1)
 
 
 @cache

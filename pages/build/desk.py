@@ -37,18 +37,9 @@ def node_picker(tree: Tree, shown: tuple[int, ...], node: Node | None) -> None:
         at.index: plain("build.node_waiting" if at.stop == Stop.UNDECIDED else "build.node", where=whereabouts(at))
         for at in sorted((tree[index] for index in shown), key=lambda at: at.path)
     }
-    bound(
-        st.selectbox,
-        say("build.node_label"),
-        f"build-node-{_digest(*names.values())}",
-        node.index if node else None,
-        lambda index: build_moves.select(tree[index].path),
-        options=list(names),
-        format_func=names.get,
-        placeholder=plain("build.node_placeholder"),
-        label_visibility="collapsed",
-        filter_mode=None,
-    )
+    key, shown_node = f"build-node-{_digest(*names.values())}", node.index if node else None
+    how = {"options": names, "placeholder": plain("build.node_placeholder"), "bare": True, "filter_mode": None}
+    bound(st.selectbox, say("build.node_label"), key, shown_node, lambda at: build_moves.select(tree[at].path), **how)
 
 
 def test_picker(choosing: Choosing) -> Split | None:
@@ -64,9 +55,7 @@ def test_picker(choosing: Choosing) -> Split | None:
         state.update_view("build", attribute=new, values=None, cut=None)
 
     shown, label = None if attribute is None else name, say("grow.attribute")
-    bound(
-        widget, label, "build-attribute", shown, try_out, options=list(attributes), label_visibility="collapsed", **how
-    )
+    bound(widget, label, "build-attribute", shown, try_out, options=list(attributes), bare=True, **how)
     if attribute is None:
         return None
     if columns[attribute].is_numeric:
@@ -87,7 +76,7 @@ def label_picker(node: Node) -> None:
 
     shown = classes[node.label] if node.index in node.tree.labels else None
     how = {"options": classes, "format_func": lambda name: plain("given.make_labelled_leaf", answer=word(name))}
-    look = {"placeholder": plain("given.pick_label"), "label_visibility": "collapsed", "filter_mode": None}
+    look = {"placeholder": plain("given.pick_label"), "bare": True, "filter_mode": None}
     bound(st.selectbox, say("given.pick_label"), "build-label", shown, choose, **how, **look)
 
 

@@ -20,8 +20,8 @@ def invitation_or_treatments(study: Study) -> None:
     if _meets_a_gap(study) and study.lesson.given:  # the other treatments need the rows that grew the tree
         return
     if _meets_a_gap(study):
-        how = {"options": get_args(Missing), "format_func": named("classify", say), "required": True}
-        bound(st.segmented_control, say("classify.treatment"), "treatment", _treatment(study), _treat, **how)
+        names = named("classify", get_args(Missing))
+        bound(st.segmented_control, say("classify.treatment"), "treatment", _treatment(study), _treat, options=names)
         if len(study.prepared.train) > QUICK_ROWS:
             viewed(st.toggle, say("classify.compare"), "classify", "three_ways")
     elif (name := study.value_to_blank()) is not None:

@@ -34,8 +34,7 @@ def show_counts() -> None:
         with toolbar.row("counts-choices"):
             toolbar.table_picker()
             bases = {base: plain(option_name("log_base", base)) for base in get_args(LogBase)}
-            how = {"format_func": bases.get, "label_visibility": "collapsed", "filter_mode": None, "width": 190}
-            toolbar.recipe_field(st.selectbox, "log_base", options=list(bases), **how)
+            toolbar.recipe_field(st.selectbox, "log_base", options=bases, bare=True, filter_mode=None, width=190)
         with toolbar.row("counts-onward"):
             for page in "practice", "share":
                 st.button(say(f"given.go_{page}"), type="tertiary", on_click=state.queued(go_to, page))

@@ -99,7 +99,7 @@ def source_picker(slot: Slot) -> None:
     label = say(f"datapage.{kind}_of", name=name)
     with row(f"source-{slot}"):
         st.markdown(label, width="content")
-        how = {"options": options, "placeholder": plain("datapage.pick_sheet"), "label_visibility": "collapsed"}
+        how = {"options": options, "placeholder": plain("datapage.pick_sheet"), "bare": True}
         bound(st.selectbox, label, f"{kind}-{slot}", shown if shown in options else None, change, width=240, **how)
 
 

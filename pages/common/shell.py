@@ -1,8 +1,8 @@
 """What surrounds every page: navigation, Undo, the language and display settings, and refusals."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -17,7 +17,7 @@ from . import keeper, state
 from .components import mount
 from .my_tables import warn_if_not_kept
 from .state import say
-from .widgets import bound, named, offer_validation_rows
+from .widgets import bound, named, offer_validation_rows, option_field
 
 ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="#0f766e"/>'
@@ -108,51 +108,21 @@ def _undo_and_redo() -> None:
     st.button(say("keep.redo"), key="redo", on_click=state.queued(seat.redo), **how)
 
 
-def _restyle(name: str, value: Any) -> None:
-    state.update(style=replace(state.lesson().style, **{name: value}))
+def _style_field(widget: Callable[..., Any], name: str, **how: Any) -> None:
+    def change(value: Any) -> None:
+        state.update(style=replace(state.lesson().style, **{name: value}))
+
+    bound(widget, say(f"options.{name}"), name, getattr(state.lesson().style, name), change, **how)
 
 
 def _display_settings() -> None:
-    lesson = state.lesson()
     menu = st.popover(
         say("options.display"), type="tertiary", icon=":material/text_fields:", key="display", on_change="rerun"
     )
     if menu.open:
         with menu:
-            notations = {"options": get_args(Notation), "format_func": named("options", say)}
-            bound(
-                st.radio,
-                say("options.notation"),
-                "notation",
-                lesson.style.notation,
-                partial(_restyle, "notation"),
-                **notations,
-            )
-            limits = {"min_value": 1, "max_value": MOST_DECIMALS}
-            bound(
-                st.slider,
-                say("options.decimals"),
-                "decimals",
-                lesson.style.decimals,
-                partial(_restyle, "decimals"),
-                **limits,
-            )
-            bound(
-                st.toggle,
-                say("options.other_forms"),
-                "other_forms",
-                lesson.other_forms,
-                lambda on: state.update(other_forms=on),
-                help=say("options.other_forms_help"),
-            )
-    bound(
-        st.segmented_control,
-        say("options.language"),
-        "language",
-        lesson.style.language,
-        partial(_restyle, "language"),
-        options=get_args(Language),
-        format_func=lambda language: area("language", language)["name"],
-        required=True,
-        label_visibility="collapsed",
-    )
+            _style_field(st.radio, "notation", options=named("options", get_args(Notation)))
+            _style_field(st.slider, "decimals", min_value=1, max_value=MOST_DECIMALS)
+            option_field(st.toggle, "other_forms", state.lesson().other_forms, lambda on: state.update(other_forms=on))
+    names = {language: area("language", language)["name"] for language in get_args(Language)}
+    _style_field(st.segmented_control, "language", options=names, bare=True)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Any, get_args
 
 import streamlit as st
@@ -23,7 +22,7 @@ from . import state
 from .errata import errata_link
 from .my_tables import own_titles
 from .state import plain, say
-from .widgets import bound, named
+from .widgets import bound, named, option_field
 
 BLACKBOARD: tuple[Preset, ...] = "id3", "c45", "cart"
 PROGRAMS: tuple[Preset, ...] = "j48", "rpart", "sklearn"
@@ -64,7 +63,7 @@ def table_picker() -> None:
     lesson = state.lesson()
     titles = {key: plain("options.own_table", name=title) for key, title in own_titles().items()}
     titles |= {name: about(name, lesson.style.language).title for name in examples()}
-    how = {"options": list(titles), "format_func": titles.get, "label_visibility": "collapsed", "width": 270}
+    how = {"options": titles, "bare": True, "width": 270}
     # The browser knows an option by its label, and a label's number may pass to another table.
     key = f"table-{hash(tuple(titles)):x}"
     bound(st.selectbox, say("options.table"), key, key_of(lesson), state.seat().turn_to, filter_mode=None, **how)
@@ -95,9 +94,8 @@ def algorithm_picker() -> None:
     if state.lesson().given:  # nothing is grown
         return
     preset = state.lesson().preset
-    options = _suitable(tuple(dict.fromkeys((*BLACKBOARD, preset))), preset)
-    how = {"options": options, "format_func": named("options", say), "label_visibility": "collapsed"}
-    bound(st.segmented_control, say("options.algorithm"), "algorithm", preset, _use_preset, required=True, **how)
+    names = named("options", _suitable((*BLACKBOARD, preset), preset))
+    bound(st.segmented_control, say("options.algorithm"), "algorithm", preset, _use_preset, options=names, bare=True)
     if state.lesson().recipe.is_hand_built:
         st.button(
             say("options.hand_built"),
@@ -113,19 +111,18 @@ def kind_picker(widget: Callable[..., Any], **how: Any) -> None:
     def choose(kind: Kind) -> None:
         state.update(ensemble=state.lesson().usual_plan(kind))
 
-    how |= {"options": list(PLANS), "format_func": lambda kind: plain(PLANS[kind].words("name"))}
+    how |= {"options": {kind: plain(plan.words("name")) for kind, plan in PLANS.items()}}
     key, kind = f"kind-{widget.__name__}", state.lesson().ensemble.kind
-    bound(widget, say("ensemble.kind"), key, kind, choose, label_visibility="collapsed", **how)
+    bound(widget, say("ensemble.kind"), key, kind, choose, bare=True, **how)
 
 
 def pruned_switch() -> None:
-    which = "pruned" if state.lesson().use_pruned else "full"
-    how = {"options": ("full", "pruned"), "format_func": named("prune", say), "label_visibility": "collapsed"}
+    which, names = "pruned" if state.lesson().use_pruned else "full", named("prune", ("full", "pruned"))
 
     def choose(new: str) -> None:
         state.update(use_pruned=new == "pruned")
 
-    bound(st.segmented_control, say("options.which_tree"), "which_tree", which, choose, required=True, **how)
+    bound(st.segmented_control, say("options.which_tree"), "which_tree", which, choose, options=names, bare=True)
 
 
 def depth_picker() -> None:
@@ -134,7 +131,7 @@ def depth_picker() -> None:
     depth = state.lesson().recipe.max_depth
     names = {-1: plain("options.no_depth")}
     names |= {each: plain("options.depth_of", depth=each) for each in sorted({*DEPTHS, 1 if depth is None else depth})}
-    how = {"options": list(names), "format_func": names.get, "label_visibility": "collapsed", "width": 165}
+    how = {"options": names, "bare": True, "width": 165}
 
     def limit(new: int) -> None:
         state.update_recipe(max_depth=None if new < 0 else new)
@@ -143,13 +140,9 @@ def depth_picker() -> None:
 
 
 def recipe_field(widget: Callable[..., Any], name: str, **how: Any) -> None:
-    value, change = getattr(state.lesson().recipe, name), partial(_set_field, name)
+    value = getattr(state.lesson().recipe, name)
     value = float(value) if widget is st.number_input and value is not None else value
-    bound(widget, say(f"options.{name}"), name, value, change, help=say(f"options.{name}_help"), **how)
-
-
-def _set_field(name: str, value: Any) -> None:
-    state.update_recipe(**{name: value})
+    option_field(widget, name, value, lambda new: state.update_recipe(**{name: new}), **how)
 
 
 def _use_preset(preset: Preset) -> None:
@@ -174,8 +167,7 @@ def _slides_gini_switch() -> None:
         def switch(on: bool) -> None:
             state.update_recipe(categories="multiway" if on else lesson.with_preset("cart").recipe.categories)
 
-        is_on = lesson.recipe.categories == "multiway"
-        bound(st.toggle, say("options.slides_gini"), "slides_gini", is_on, switch, help=say("options.slides_gini_help"))
+        option_field(st.toggle, "slides_gini", lesson.recipe.categories == "multiway", switch)
 
 
 def _options_menu() -> None:
@@ -193,10 +185,8 @@ def _options_menu() -> None:
             if not regression or lesson.recipe.choice != "decrease":
                 names_of_fields.append("log_base")
             for name in names_of_fields:
-                options = list(get_args(RECIPE_CHOICES[name]))
-                if len(options) > 1 and getattr(lesson.recipe, name) in options:
-                    names = {each: plain(option_name(name, each)) for each in options}
-                    recipe_field(st.selectbox, name, options=options, format_func=names.get, filter_mode=None)
+                names = {each: plain(option_name(name, each)) for each in get_args(RECIPE_CHOICES[name])}
+                recipe_field(st.selectbox, name, options=names, filter_mode=None)
         with stopping:
             for name in "min_node_rows", "min_branch_rows":
                 recipe_field(st.number_input, name, min_value=0.0, step=1.0, format="%g")
@@ -223,34 +213,25 @@ def _impurity_picker(regression: bool) -> None:
         stands_for = replace(lesson.recipe, impurity=own.impurity).for_a_number().impurity
         state.update_recipe(impurity=own.impurity if regression and new == stands_for else new)
 
-    how = {"options": list(names), "format_func": names.get, "help": say("options.impurity_help"), "filter_mode": None}
-    bound(st.selectbox, say("options.impurity"), "impurity", shown, choose, **how)
+    option_field(st.selectbox, "impurity", shown, choose, options=names, filter_mode=None)
 
 
 def _significance() -> None:
     level = state.lesson().recipe.significance
     names = {0.0: plain("options.off")} | {each: f"{each:g}" for each in sorted({0.001, 0.01, 0.05, 0.1, level or 0.1})}
-    bound(
-        st.selectbox,
-        say("options.significance"),
-        "significance",
-        level or 0.0,
-        lambda new: state.update_recipe(significance=new or None),
-        options=list(names),
-        format_func=names.get,
-        help=say("options.significance_help"),
-        filter_mode=None,
-    )
+
+    def choose(new: float) -> None:
+        state.update_recipe(significance=new or None)
+
+    option_field(st.selectbox, "significance", level or 0.0, choose, options=names, filter_mode=None)
 
 
 def _program_picker() -> None:
     preset = state.lesson().preset
     plain_one: Preset = preset if preset in BLACKBOARD else "c45" if PRESETS[preset].criterion.in_bits else "cart"
-    names = {plain_one: plain("options.blackboard")} | {
-        each: plain(f"options.{each}") for each in _suitable(PROGRAMS, preset)
-    }
-    how = {"options": list(names), "format_func": names.get, "help": say("options.program_help"), "filter_mode": None}
-    bound(st.selectbox, say("options.program"), "program", preset, _use_preset, **how)
+    names = {plain_one: plain("options.blackboard")}
+    names |= {each: plain(f"options.{each}") for each in _suitable(PROGRAMS, preset)}
+    option_field(st.selectbox, "program", preset, _use_preset, options=names, filter_mode=None)
 
 
 def about_menu() -> None:

@@ -23,7 +23,16 @@ _STARTS_FROM = {"selectbox": "index", "radio": "index"} | dict.fromkeys(
 def bound(
     widget: Callable[..., Any], label: str | int, key: str, value: Any, change: Callable[[Any], object], **how: Any
 ) -> None:
-    """Show `value` in a widget, and call `change` with whatever the learner makes of it."""
+    """Show `value` in a widget, and call `change` with whatever the learner makes of it.
+
+    `options` may map each to its name. With `bare=True` the label is only for screen readers.
+    """
+    if isinstance(options := how.get("options"), Mapping):
+        how |= {"options": list(options), "format_func": options.get}
+    if widget.__name__ == "segmented_control":  # a second press would otherwise leave nothing chosen
+        how["required"] = True
+    if how.pop("bare", False):
+        how["label_visibility"] = "collapsed"
     glossary = state.style().glossary
     has_labels = any(option in glossary.words for option in how.get("options", ()))
     if has_labels:
@@ -67,14 +76,19 @@ def viewed(widget: Callable[..., Any], label: str | int, page: str, name: str, u
     return value
 
 
+def option_field(widget: Callable[..., Any], name: str, value: Any, change: Callable[[Any], None], **how: Any) -> None:
+    """With the label and the help that `options.toml` has for it."""
+    bound(widget, state.say(f"options.{name}"), name, value, change, help=state.say(f"options.{name}_help"), **how)
+
+
 def view_picker(page: str, tabs: Sequence[str]) -> str:
-    how = {"format_func": named(page, state.say), "required": True, "label_visibility": "collapsed"}
-    return str(viewed(st.segmented_control, state.say(f"{page}.view"), page, "tab", tabs[0], options=tabs, **how))
+    how = {"options": named(page, tabs), "bare": True}
+    return str(viewed(st.segmented_control, state.say(f"{page}.view"), page, "tab", tabs[0], **how))
 
 
-def named(area: str, write: Callable[[str], str] = state.plain) -> Callable[[Any], str]:
-    """A `format_func` for options that are keys of one wording file. Pass `state.say` for radios and segments."""
-    return lambda option: write(f"{area}.{str(option).replace('-', '_')}")
+def named(area: str, options: Iterable[str], prefix: str = "") -> dict[str, str]:
+    """Options with their names from one wording file, for radios, pills and segments."""
+    return {option: state.say(f"{area}.{prefix}{option}") for option in options}
 
 
 def show_blocks(blocks: Iterable[Block], key: str, actions: Mapping[str, Callable[..., object]] | None = None) -> None:

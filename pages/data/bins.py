@@ -1,6 +1,7 @@
 """Cutting a column of numbers into ranges."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -12,7 +13,7 @@ from engine.explain.blocks import Grid, Line
 from engine.messages import Message
 from pages.common import state
 from pages.common.state import say
-from pages.common.widgets import bound, show_blocks, viewed
+from pages.common.widgets import bound, named, show_blocks, viewed
 
 from .changes import choose
 
@@ -27,16 +28,9 @@ def show() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = viewed(st.selectbox, say("datapage.bin_column"), "data", "binned", names[0], options=names, width=220)
         binning = next((each for each in state.lesson().choices.bins if each.column == name), None)
-        bound(
-            st.segmented_control,
-            say("datapage.bin_method"),
-            "bin-method",
-            binning.method if binning else "off",
-            lambda method: _set_method(binning or Binning(name), method),
-            options=METHODS,
-            format_func=lambda method: say(f"datapage.bin_{method}"),
-            required=True,
-        )
+        shown, change = binning.method if binning else "off", partial(_set_method, binning or Binning(name))
+        methods = named("datapage", METHODS, "bin_")
+        bound(st.segmented_control, say("datapage.bin_method"), "bin-method", shown, change, options=methods)
     if binning:
         _size(binning)
         show_blocks([_ranges(name)], "ranges")

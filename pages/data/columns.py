@@ -13,7 +13,7 @@ from engine.lesson.labels import original_column_name
 from pages.common import state
 from pages.common.state import plain, say
 from pages.common.toolbar import row
-from pages.common.widgets import bound, viewed
+from pages.common.widgets import bound, named, viewed
 
 from .changes import keep, page_of, read_with
 from .roles import give_role
@@ -26,16 +26,8 @@ def show() -> None:
     columns = state.study().prepared.columns
     if len(columns) > COLUMNS_A_PAGE:
         with row("column-search"):
-            label = "datapage.find_column"
-            wanted = viewed(
-                st.text_input,
-                say(label),
-                "data",
-                "search",
-                placeholder=plain(label),
-                label_visibility="collapsed",
-                width=240,
-            )
+            label, hint = say("datapage.find_column"), plain("datapage.find_column")
+            wanted = viewed(st.text_input, label, "data", "search", placeholder=hint, bare=True, width=240)
             columns = tuple(column for column in columns if wanted.casefold() in column.name.casefold())
             columns = tuple(columns[place] for place in page_of(len(columns), COLUMNS_A_PAGE, "columns_page"))
     with st.container(key="columns", gap=None):
@@ -72,20 +64,9 @@ def _column(column: ColumnSummary) -> None:
     with row(f"column-{place}"):
         with st.container(gap=None):
             label, rename = say("datapage.name_of", place=place + 1), partial(_rename, place)
-            bound(
-                st.text_input, label, f"name-{place}", glossary.word(column.name), rename, label_visibility="collapsed"
-            )
+            bound(st.text_input, label, f"name-{place}", glossary.word(column.name), rename, bare=True)
             some = tuple(value[:80] for value in values[:SAMPLE_VALUES]) + ("…",) * (len(values) > SAMPLE_VALUES)
             st.caption(say("datapage.counts", distinct=column.distinct, missing=column.missing, values=some))
-        bound(
-            st.segmented_control,
-            say("datapage.role_of", column=column.name),
-            f"role-{place}",
-            column.role,
-            partial(give_role, column.name),
-            options=get_args(Role),
-            format_func=lambda role: say(f"datapage.role_{role}"),
-            required=True,
-            disabled=column.role == "target",
-            label_visibility="collapsed",
-        )
+        label, change = say("datapage.role_of", column=column.name), partial(give_role, column.name)
+        how = {"options": named("datapage", get_args(Role), "role_"), "disabled": column.role == "target"}
+        bound(st.segmented_control, label, f"role-{place}", column.role, change, bare=True, **how)

@@ -33,7 +33,7 @@ def show() -> None:
         rows = page_of(len(table), ROWS_A_PAGE, "rows_page")
     with row("grid-reach"):
         if len(table) > 50 * ROWS_A_PAGE:
-            limits = {"min_value": 1, "max_value": len(table), "width": 150, "label_visibility": "collapsed"}
+            limits = {"min_value": 1, "max_value": len(table), "width": 150, "bare": True}
             label = "datapage.go_to_row"
             bound(st.number_input, say(label), "go-to-row", None, _turn_to, placeholder=plain(label), **limits)
         if len(table.names) > COLUMNS_A_PAGE:
@@ -47,7 +47,7 @@ def _columns_menu(table: Table) -> None:
         st.button(
             say("datapage.add_column"), icon=":material/add:", on_click=state.queued(_add_column), width="stretch"
         )
-        label, how = "datapage.remove_column", {"options": table.names, "label_visibility": "collapsed"}
+        label, how = "datapage.remove_column", {"options": table.names, "bare": True}
         bound(st.selectbox, say(label), "remove-column", None, _remove_column, placeholder=plain(label), **how)
         turn = state.queued(transpose)
         st.button(say("datapage.transpose"), icon=":material/pivot_table_chart:", on_click=turn, width="stretch")

@@ -57,7 +57,7 @@ def _share(slot: Slot) -> None:
     label = say(f"datapage.hold_out_{slot}")
     bound(st.toggle, label, f"hold-{slot}", share > 0, lambda on: hold_out(HOLDOUT_SHARE if on else 0))
     if share:
-        limits = {"min_value": 1, "max_value": 99, "format": "%d%%", "label_visibility": "collapsed"}
+        limits = {"min_value": 1, "max_value": 99, "format": "%d%%", "bare": True}
         percent = max(1, min(round(100 * share), 99))
         bound(st.slider, label, f"share-{slot}", percent, lambda new: hold_out(new / 100), **limits)
     st.caption(say("datapage.or_file"))

@@ -1,7 +1,8 @@
 """The current table at a glance: its name and size, its target, and what was decided in reading it."""
 
 from dataclasses import replace
-from typing import Any, get_args
+from functools import partial
+from typing import get_args
 
 import streamlit as st
 
@@ -54,23 +55,11 @@ def _target_and_task() -> None:
     task = "regression" if prepared.train.is_regression else "classification"
     st.markdown(say("datapage.target_label"), width="content")
     names, target = state.lesson().table.names, prepared.train.target.name
-    bound(
-        st.selectbox,
-        say("datapage.target"),
-        "target",
-        target,
-        lambda name: roles.give_role(name, "target"),
-        options=names if target in names else (target, *names),  # class counts imply a target that is no column
-        label_visibility="collapsed",
-        width=200,
-    )
-    how: dict[str, Any] = {
-        "options": get_args(Task),
-        "format_func": named("datapage", say),
-        "label_visibility": "collapsed",
-    }
-    how["disabled"] = bool(prepared.settled.class_counts)
-    bound(st.segmented_control, say("datapage.task"), "task", task, lambda new: choose(task=new), required=True, **how)
+    names = names if target in names else (target, *names)  # class counts imply a target that is no column
+    change = partial(roles.give_role, role="target")
+    bound(st.selectbox, say("datapage.target"), "target", target, change, options=names, bare=True, width=200)
+    how = {"options": named("datapage", get_args(Task)), "disabled": bool(prepared.settled.class_counts)}
+    bound(st.segmented_control, say("datapage.task"), "task", task, lambda new: choose(task=new), bare=True, **how)
 
 
 def _download() -> None:

@@ -49,7 +49,7 @@ def questions() -> None:
     with row("waiting-row"):
         how = {"options": file.table.names, "placeholder": plain("datapage.pick_target"), "width": 320}
         label, retry = say("datapage.pick_target"), partial(_retry, file.table)
-        bound(st.selectbox, label, "other-target", None, retry, label_visibility="collapsed", **how)
+        bound(st.selectbox, label, "other-target", None, retry, bare=True, **how)
         st.button(say("datapage.cancel"), on_click=state.queued(give_up))
 
 

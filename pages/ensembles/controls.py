@@ -99,5 +99,5 @@ def _impurity_picker(regression: bool) -> None:
     shown = (own.for_a_number() if regression else own).impurity
     options = dict.fromkeys([*(name for name, row in CRITERIA.items() if not (row.for_numbers or regression)), shown])
     names = {name: plain(option_name("impurity", name)) for name in options}
-    how = {"options": list(names), "format_func": names.get, "help": say("ensemble.help.impurity"), "filter_mode": None}
+    how = {"options": names, "help": say("ensemble.help.impurity"), "filter_mode": None}
     bound(st.selectbox, say("ensemble.setting.impurity"), "own-impurity", shown, partial(_change, "impurity"), **how)

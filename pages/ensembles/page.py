@@ -32,7 +32,7 @@ def practise() -> None:
 with toolbar.bar():
     toolbar.table_picker()
     state.study().require_rows()
-    toolbar.kind_picker(st.segmented_control, required=True)
+    toolbar.kind_picker(st.segmented_control)
     controls.settings_menu()
     controls.row_menu()
     toolbar.about_menu()

@@ -21,7 +21,7 @@ from pages.practice.handing_in import show_report_buttons
 
 def show_problem_pickers() -> None:
     st.markdown(say("practice.problem"), width="content")
-    how: dict[str, Any] = {"min_value": 1, "max_value": PROBLEMS, "label_visibility": "collapsed", "width": 90}
+    how: dict[str, Any] = {"min_value": 1, "max_value": PROBLEMS, "bare": True, "width": 90}
     viewed(st.number_input, say("practice.problem_number"), "practice", "problem", **how)
     if is_small(state.study().prepared.train):
         viewed(st.toggle, say("practice.same_columns"), "practice", "same_columns")

@@ -13,7 +13,7 @@ from engine.learn.recipe import Cost, Method
 from pages.common import state, toolbar
 from pages.common.shell import go_to
 from pages.common.state import plain, say
-from pages.common.widgets import bound, named
+from pages.common.widgets import bound, named, option_field
 
 SLIDER_STOPS = 200
 SWITCHES = "cut_on_tie", "continuity"
@@ -27,7 +27,7 @@ def method_picker() -> None:
         dict.fromkeys([*methods, study.shown_pruner.method]), key=lambda each: not PRUNERS[each].uses_validation
     )
     names = {each: plain(Pruner(each).words("listed")) for each in methods}
-    how = {"options": methods, "format_func": names.get, "label_visibility": "collapsed", "width": 345}
+    how = {"options": names, "bare": True, "width": 345}
 
     def choose(method: Method) -> None:
         state.update(pruner=state.study().default_pruner(method))
@@ -41,8 +41,7 @@ def method_settings() -> None:
             _setting(st.toggle, name)
         elif name in NUMBERS:
             st.markdown(say(f"options.{name}"), help=say(f"options.{name}_help"), width="content")
-            look = {"label_visibility": "collapsed", "width": 130, "format": "%g"}
-            _setting(st.number_input, name, min_value=0.0, **NUMBERS[name], **look)
+            _setting(st.number_input, name, min_value=0.0, **NUMBERS[name], bare=True, width=130, format="%g")
 
 
 def use_result() -> None:
@@ -94,28 +93,17 @@ def alpha_slider() -> None:
         for count, leaves in zip(stops.tolist(), links.leaves(stops).tolist(), strict=True)
     }
     rule = "by_hand" if pruner.alpha is not None else "by_one_se" if pruner.one_standard_error else "by_minimum"
-    unlabelled = {"label_visibility": "collapsed"}
     with toolbar.row("alpha"):
-        _cost_picker()
+        if not study.prepared.train.is_regression:
+            toolbar.recipe_field(st.segmented_control, "cost", options=named("prune", get_args(Cost), "by_"), bare=True)
         if not study.tree.is_given:  # cross-validation grows trees
-            how = {"options": ("by_hand", "by_minimum", "by_one_se"), "format_func": named("prune", say), **unlabelled}
-            bound(st.segmented_control, say("prune.choose_alpha"), "rule", rule, choose_by, required=True, **how)
+            rules = named("prune", ("by_hand", "by_minimum", "by_one_se"))
+            bound(st.segmented_control, say("prune.choose_alpha"), "rule", rule, choose_by, options=rules, bare=True)
         if len(labels) > 1 and not study.lesson.asking:  # its labels are the answers
-            how = {"options": list(labels), "format_func": labels.get, **unlabelled}
             key = f"alpha-{hash(tuple(labels.items())):x}"
-            bound(st.select_slider, say("options.alpha"), key, rounds, stop_after, **how)
-
-
-def _cost_picker() -> None:
-    if not state.study().prepared.train.is_regression:
-        how = {"options": get_args(Cost), "format_func": lambda cost: say(f"prune.by_{cost}"), "required": True}
-        toolbar.recipe_field(st.segmented_control, "cost", label_visibility="collapsed", **how)
+            bound(st.select_slider, say("options.alpha"), key, rounds, stop_after, options=labels, bare=True)
 
 
 def _setting(widget: Callable[..., Any], name: str, **how: Any) -> None:
-    pruner = state.study().shown_pruner
-
-    def change(value: Any) -> None:
-        state.update(pruner=replace(pruner, **{name: value}))
-
-    bound(widget, say(f"options.{name}"), name, getattr(pruner, name), change, help=say(f"options.{name}_help"), **how)
+    own = state.study().shown_pruner
+    option_field(widget, name, getattr(own, name), lambda new: state.update(pruner=replace(own, **{name: new})), **how)

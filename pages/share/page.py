@@ -16,7 +16,7 @@ def turn_to_the_ensemble(on: bool) -> None:
 with toolbar.bar():
     toolbar.table_picker()
     if is_on := state.lesson().is_on_the_ensemble:
-        toolbar.kind_picker(st.segmented_control, required=True)
+        toolbar.kind_picker(st.segmented_control)
     else:
         toolbar.tree_pickers()
     if not state.lesson().given:

@@ -49,9 +49,8 @@ def show_paper(controls: Any, preview: Any) -> None:
         if picks := view != "solution" and has_questions:
             with preview:
                 show_question_picker()
-        how = {"format_func": named("share", say), "required": True}
         name, forms = ("bank", list(get_args(Bank))) if view == "quiz" else ("form", ["html", "docx", "md", "tex"])
-        form = viewed(st.segmented_control, say("share.form"), "share", name, options=forms, **how)
+        form = viewed(st.segmented_control, say("share.form"), "share", name, options=named("share", forms))
         shows: dict[str, Callable[[Study, Any], str]] = {"solution": _solution, "worksheet": _worksheets, "quiz": _bank}
         try:
             page = shows[view](state.seat().study(_with_chosen_parts(picks)), form)

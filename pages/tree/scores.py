@@ -30,7 +30,7 @@ def show_scores(study: Study) -> None:
     topics = [topic for topic in get_args(ScoreTopic) if topic not in FOR_CLASSES or not tree.data.is_regression]
     topics = [topic for topic in topics if topic != "by_depth" or not tree.is_given]
     tools = toolbar.row("scores")
-    how = {"options": topics, "format_func": named("tree", say), "required": True, "label_visibility": "collapsed"}
+    how = {"options": named("tree", topics), "required": True, "bare": True}
     with tools:
         topic = viewed(st.pills, say("tree.topic"), "tree", "topic", topics[0], **how)
     if topic in FOR_CLASSES:
@@ -53,8 +53,8 @@ def _folds_picker(study: Study, quick: bool) -> int:
     choices = [0, *(count for count in (2, 3, 5, 10, 20) if count <= rows.train.n_rows)]
     names = {count: plain("judge.folds", count=count) if count else plain("tree.no_folds") for count in choices}
     default = max(count for count in choices if count <= 10) if quick and len(rows.train) <= QUICK_ROWS else 0
-    how = {"format_func": names.get, "width": 260, "label_visibility": "collapsed", "filter_mode": None}
-    count = viewed(st.selectbox, say("tree.folds"), "tree", "folds", default, options=choices, **how)
+    how = {"options": names, "width": 260, "bare": True, "filter_mode": None}
+    count = viewed(st.selectbox, say("tree.folds"), "tree", "folds", default, **how)
     if rows.test is None:
         hold_out = state.queued(state.update, choices=replace(study.lesson.choices, test_share=HOLDOUT_SHARE))
         st.button(say("tree.hold_out", share=Share(HOLDOUT_SHARE)), on_click=hold_out)
@@ -64,14 +64,14 @@ def _folds_picker(study: Study, quick: bool) -> int:
 def _positive_picker(scoring: Scoring) -> None:
     classes, label = scoring.tree.data.classes, say("tree.positive")
     st.markdown(label, width="content")
-    how = {"options": classes, "format_func": state.style().glossary.of_class, "label_visibility": "collapsed"}
+    how = {"options": classes, "format_func": state.style().glossary.of_class, "bare": True}
     viewed(st.selectbox, label, "tree", "positive", classes[scoring.positive], width=160, **how)
 
 
 def _part_picker(scoring: Scoring) -> None:
     if len(scoring.sets) > 1:
         names = {part: plain(name) for part, (name, _) in scoring.sets.items()}
-        how = {"options": list(names), "format_func": names.get, "label_visibility": "collapsed", "filter_mode": None}
+        how = {"options": names, "bare": True, "filter_mode": None}
         viewed(st.selectbox, say("tree.look_at"), "tree", "judged_on", scoring.part, width=300, **how)
 
 

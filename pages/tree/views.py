@@ -47,7 +47,7 @@ def download_menu(tree: Tree) -> None:
 
 def show_text(tree: Tree) -> None:
     forms = [form for form in TEXT_FORMS if form != "classes" or not tree.data.is_regression]
-    how = {"options": forms, "format_func": named("tree", say), "required": True, "label_visibility": "collapsed"}
+    how = {"options": named("tree", forms), "required": True, "bare": True}
     lines = TEXT_FORMS[viewed(st.pills, say("tree.form"), "tree", "form", forms[0], **how)]
     write = Writer(state.style())
     first = list(islice(lines(tree, write), SHOWN_LINES + 1))

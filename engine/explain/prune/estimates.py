@@ -55,13 +55,8 @@ def minimum_error_decision(pruning: Pruning, number: int, node: Node) -> Decisio
         rate: Term = criteria.expected_error(count(errors_of(own)), count(own.weight), given(classes))
         return rate
 
-    branches = [
-        Equation(
-            Symbol("expected_error", node_name(child)),
-            as_leaf(child) if child.is_leaf else result(backed_up[child.index]),
-        )
-        for child in taken
-    ]
+    rates = {child: as_leaf(child) if child.is_leaf else result(backed_up[child.index]) for child in taken}
+    branches = [Equation(Symbol("expected_error", node_name(child)), rate) for child, rate in rates.items()]
     parts = [
         criteria.weighted(count(child.weight), count(node.weight), line.result)
         for child, line in zip(taken, branches, strict=True)

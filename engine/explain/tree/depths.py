@@ -11,13 +11,9 @@ from ..terms import fine
 
 def depths_grid(found: DepthErrors, regression: bool) -> Grid:
     curves = _curves(found)
-    lines = (
-        Line(
-            (depth, leaves, *(_error(errors[at], regression) for errors in curves.values())),
-            "best" if at == found.best else "",
-        )
-        for at, (depth, leaves) in enumerate(zip(found.depths, found.leaves, strict=True))
-    )
+    errors = ([_error(error, regression) for error in curve] for curve in curves.values())
+    rows = zip(found.depths, found.leaves, *errors, strict=True)
+    lines = (Line(cells, "best" if at == found.best else "") for at, cells in enumerate(rows))
     names = (Message("scores.measured", measure=_measure(regression), rows=name) for name in curves)
     return Grid((Message("scores.depth_limit"), Message("judge.leaves"), *names), tuple(lines), role="result")
 
