@@ -37,9 +37,10 @@ Job = Callable[[Client], Awaitable[None]]
 
 
 def files_of_a_first_visit() -> list[str]:
-    """What Chromium fetches, from a server of its own."""
+    """What Chromium fetches from a server of its own, without the addresses that belong to its one tab."""
     with serving() as server, chromium() as browser:
-        return visit(browser, server.address + LINK, FIRST_STEP, slowly=False).paths
+        paths = visit(browser, server.address + LINK, FIRST_STEP, slowly=False).paths
+    return [path for path in paths if not path.startswith("/chalktree/")]
 
 
 async def rush(server: Server, link: str, paths: list[str]) -> Line:
