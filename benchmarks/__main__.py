@@ -1,4 +1,4 @@
-"""Every measurement, in about half an hour: `python -m benchmarks`."""
+"""Every measurement, in about 45 minutes: `python -m benchmarks`."""
 
 from . import classroom, engine, first_visit, interfaces, steps
 
