@@ -81,6 +81,7 @@ HELD = "test", "validation"
 SUBJECTS = "columns", "options", "rows"
 ACTIONS = "collapse", "keep"
 
+HELPED, DISPLAY = ("other_forms", "program", "slides_gini"), ("decimals", "language", "notation")
 BUILT = {
     "path.*": ("right", "wrong", *SCREEN_PARTS, *(key for key in area("path", "en") if key.startswith("labels."))),
     "path.chapters.*": get_args(ChapterName),
@@ -128,8 +129,8 @@ BUILT = {
     "judge.*": ("accuracy", "majority_baseline", "mean_baseline", "r_squared", "training", "validation_used", *HELD),
     "keep.*": ("forget", "remove"),
     "keep.*_for_good": ("forget", "remove"),
-    "options.*": (*PRESETS, *SETTINGS, *VALUES, *get_args(Notation), "max_depth"),
-    "options.*_help": (*SETTINGS, "other_forms"),
+    "options.*": (*PRESETS, *SETTINGS, *VALUES, *get_args(Notation), "max_depth", *HELPED, *DISPLAY),
+    "options.*_help": (*SETTINGS, *HELPED),
     "picture.*": ("before", "after", "removed"),
     "practice.*": ("right", "wrong", "again", "skill", "first_time", "with_help", "not_solved"),
     "practice.formula_*": ("after", "gain", "gain_ratio", "known_gain", "split_information"),
