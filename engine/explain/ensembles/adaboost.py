@@ -1,13 +1,11 @@
 """The rounds of AdaBoost: a tree with its error and its say, the new weights, and the weighted vote."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-from propcache.api import cached_property
 
 from ...data.dataset import Bools, Floats
 from ...learn.ensembles.adaboost import is_last, mistakes, next_weights
-from ...learn.ensembles.boosting import Boosted
 from ...learn.ensembles.formulas import reweighted, reweighting, say_of
 from ...learn.tree import Tree
 from ...messages import Message
@@ -17,21 +15,11 @@ from ..names import label, node_name, prediction, some_of
 from ..terms import Term, count, fine, result
 from ..working import sum_of
 from .account import Stages
-from .fit import Fit
-from .run import TRAINING, Columns, Run, diagram_of, door_to_grow, in_round
-from .scores import Scores
+from .run import TRAINING, Columns, diagram_of, door_to_grow, in_round
+from .scores import Boosting
 
 
-@dataclass(frozen=True, eq=False)
-class Reweighting:
-    ensemble: Boosted
-    run: Run
-    fit: Fit
-
-    @cached_property
-    def scores(self) -> Scores:
-        return Scores(self.ensemble, self.run)
-
+class Reweighting(Boosting):
     def opening(self) -> Slide:
         run, plan, data = self.run, self.ensemble.plan, self.run.data
         first = Equation(in_round("row_weight", 1, run.row_name(0)), count(data.weights[0]) / count(data.total_weight))
@@ -54,9 +42,6 @@ class Reweighting:
     def remarks(self) -> list[Block]:
         last = self.run.n_rounds
         return [*([Say(self._why_last(last))] if self.is_last(last) else []), *self.scores.when_to_stop()]
-
-    def classifying(self, values: Floats) -> tuple[list[Block], Grid]:
-        return self.scores.classifying(values)
 
     def tree(self, number: int) -> Tree:
         return self.ensemble.rounds[number - 1].tree

@@ -1,6 +1,6 @@
 """The rounds of gradient boosting and XGBoost: the residuals, a tree for them, its outputs, and the new predictions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -9,7 +9,7 @@ from propcache.api import cached_property
 from ...data.dataset import Floats
 from ...learn.classify import rows_at
 from ...learn.criteria import squared_error
-from ...learn.ensembles.boosting import Boosted, Round
+from ...learn.ensembles.boosting import Round
 from ...learn.ensembles.formulas import cover, leaf_output, log_loss, log_odds, probability, residual
 from ...learn.ensembles.gradient import truths
 from ...learn.recipe import TOLERANCE
@@ -22,25 +22,15 @@ from ..row_tables import left_out
 from ..terms import Symbol, Term, count, fine, given, result
 from ..working import WRITTEN_VALUES, AsSent, sum_of
 from .account import Stages, leaf_reached, way_to
-from .fit import Fit
-from .run import Columns, Run, diagram_of, door_to_grow
-from .scores import Scores
+from .run import Columns, diagram_of, door_to_grow
+from .scores import Boosting
 
 LISTED_LEAVES = 8
 SMALLEST_LOG = -600
 """Below it a row's log loss is its score, and its probability cannot be written."""
 
 
-@dataclass(frozen=True, eq=False)
-class Descent:
-    ensemble: Boosted
-    run: Run
-    fit: Fit
-
-    @cached_property
-    def scores(self) -> Scores:
-        return Scores(self.ensemble, self.run)
-
+class Descent(Boosting):
     @property
     def reg_lambda(self) -> float | None:
         return self.ensemble.rounds[0].tree.recipe.criterion.reg_lambda
@@ -69,9 +59,6 @@ class Descent:
             [Say(Message("ensemble.overshoots"))] if self._losses[-1] > self._losses[0] * (1 + TOLERANCE) else []
         )
         return [*idle, *overshoots, *self.scores.when_to_stop()]
-
-    def classifying(self, values: Floats) -> tuple[list[Block], Grid]:
-        return self.scores.classifying(values)
 
     def round(self, number: int) -> Round:
         return self.ensemble.rounds[number - 1]

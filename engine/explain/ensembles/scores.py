@@ -17,6 +17,7 @@ from ..names import label
 from ..terms import Symbol, Term, fine, given, omitted, result
 from ..working import WRITTEN_VALUES
 from .account import leaf_reached, tree_by_tree, way_to
+from .fit import Fit
 from .run import Run, in_round
 
 
@@ -95,3 +96,19 @@ class Scores:
         if self.is_a_vote:
             return result(say, in_round("say", number)), given(output)
         return given(say), fine(output, Symbol("output"))
+
+
+@dataclass(frozen=True, eq=False)
+class Boosting:
+    """What the accounts of AdaBoost and of gradient boosting share: both answer by a sum of scores."""
+
+    ensemble: Boosted
+    run: Run
+    fit: Fit
+
+    @cached_property
+    def scores(self) -> Scores:
+        return Scores(self.ensemble, self.run)
+
+    def classifying(self, values: Floats) -> tuple[list[Block], Grid]:
+        return self.scores.classifying(values)
