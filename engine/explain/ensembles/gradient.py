@@ -242,7 +242,7 @@ class Descent(Boosting):
             Message("ensemble.title_prune"),
             (_general(self._gamma_rule), table, Say(outcome, "verdict")),
             (replace(before, marks=marks),),
-            (self.residuals_table(number),),
+            (replace(self.residuals_table(number), repeats_table=True),),
             unanswered=Unanswered(diagrams=(before,)),
         )
 
